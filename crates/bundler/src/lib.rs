@@ -1,0 +1,1 @@
+//! Turns a Cargo package and the crates that it uses into one source file.

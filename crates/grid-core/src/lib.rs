@@ -1,0 +1,1 @@
+//! Input, positions, grids and search for online-judge problems.

@@ -1,0 +1,1 @@
+//! Runs one program on one input under limits, to a verdict.

@@ -1,0 +1,1 @@
+//! Generators, shrinking and drawing for online-judge problems.

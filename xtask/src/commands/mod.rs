@@ -1,0 +1,9 @@
+//! One module per command: its arguments and what it prints.
+
+pub mod add_case;
+pub mod bench;
+pub mod bundle;
+pub mod explain;
+pub mod judge;
+pub mod new;
+pub mod stress;
