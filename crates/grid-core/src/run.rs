@@ -1,0 +1,55 @@
+//! The whole of a solution's `main`.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Read, Write};
+use std::process::ExitCode;
+
+use crate::{Input, InputError, Result, text};
+
+const MAX_INPUT_BYTES: usize = 64 << 20;
+
+/// Parses standard input, solves, and prints the answer with a final newline.
+///
+/// Warnings go to standard error. Bad input, or more than 64 MB of it, gets one line there,
+/// nothing on standard output, and exit status 1.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     grid_core::run(|input| input.number("N", 0..=1000), |n: &u32| n * n)
+/// }
+/// ```
+pub fn run<P, A: Display>(
+    parse: impl FnOnce(&mut Input) -> Result<P>,
+    solve: impl FnOnce(&P) -> A,
+) -> ExitCode {
+    let (problem, warnings) = match read_stdin().and_then(|input| input.read_all(parse)) {
+        Ok(parsed) => parsed,
+        Err(error) => return fail(&error),
+    };
+    for warning in warnings {
+        let _ = writeln!(io::stderr(), "warning: {warning}");
+    }
+    let mut out = BufWriter::new(io::stdout());
+    match writeln!(out, "{}", solve(&problem)).and_then(|()| out.flush()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => fail(&format!("cannot write the answer: {error}")),
+    }
+}
+
+fn read_stdin() -> Result<Input> {
+    // Doubling this capacity ends just past the limit, not at twice the limit.
+    let mut bytes = Vec::with_capacity((MAX_INPUT_BYTES >> 10) + 1);
+    let read = io::stdin().take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes);
+    read.map_err(|error| InputError(format!("cannot read the input: {error}")))?;
+    if bytes.len() > MAX_INPUT_BYTES {
+        let place = text::place_after(&bytes[..MAX_INPUT_BYTES]);
+        return Err(InputError(format!("{place}: expected at most 64 MB of input, found more")));
+    }
+    Ok(Input::new(bytes))
+}
+
+fn fail(cause: &dyn Display) -> ExitCode {
+    // Unlike `eprintln!`, this does not panic on a closed pipe.
+    let _ = writeln!(io::stderr(), "error: {cause}");
+    ExitCode::FAILURE
+}
