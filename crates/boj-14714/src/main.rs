@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    grid_core::run(boj_14714::parse, boj_14714::solve)
+}

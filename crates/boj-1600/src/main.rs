@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    grid_core::run(boj_1600::parse, boj_1600::solve)
+}

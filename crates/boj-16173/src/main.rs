@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    grid_core::run(boj_16173::parse, boj_16173::solve)
+}

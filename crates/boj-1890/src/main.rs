@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    grid_core::run(boj_1890::parse, boj_1890::solve)
+}
