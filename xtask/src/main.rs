@@ -1,7 +1,12 @@
 //! The workspace's commands. This file parses arguments and turns results into exit codes.
 
 mod commands;
+mod compile;
+mod console;
+mod files;
+mod judging;
 mod outcome;
+mod selection;
 
 use std::process::ExitCode;
 
@@ -39,7 +44,7 @@ fn main() -> ExitCode {
         Ok(Outcome::Passed) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::from(1),
         Err(error) => {
-            eprintln!("error: {error:#}");
+            console::note!("error: {error:#}");
             ExitCode::from(2)
         }
     }

@@ -1,1 +1,22 @@
-//! Runs one program on one input under limits, to a verdict.
+//! Runs a program on a problem's cases, under its limits, to a verdict.
+//!
+//! A [`Workspace`] holds [`Problem`]s. A problem's [`Metadata`] gives its [`Rules`], which judge a
+//! [`Program`] on a [`Case`].
+
+mod case;
+mod compare;
+mod metadata;
+mod os;
+mod program;
+mod rules;
+mod text;
+mod verdict;
+mod workspace;
+
+pub use case::Case;
+pub use metadata::Metadata;
+pub use program::{Limits, Program, Usage};
+pub use rules::{Execution, Rules};
+pub use text::{decode, visible};
+pub use verdict::{Judgement, Verdict};
+pub use workspace::{Problem, Target, Workspace, cargo};

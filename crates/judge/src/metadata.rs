@@ -1,0 +1,123 @@
+//! `[package.metadata.judge]`, over the defaults in `[workspace.metadata.judge]`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use serde_json::Value;
+
+use crate::program::{Limits, MEGABYTE};
+use crate::rules::{Checker, Rules};
+
+const KEYS: &str =
+    "title, url, time-limit-ms, memory-limit-mb, tolerance, checker, edition and max-bytes";
+
+/// A problem's facts.
+#[derive(Clone, Debug)]
+pub struct Metadata {
+    pub title: Option<String>,
+    pub url: Option<String>,
+    pub rules: Rules,
+    /// The judge's Rust edition: 2015, 2018, 2021 or 2024.
+    pub edition: Option<u16>,
+    /// The judge's limit on a source file.
+    pub max_bytes: Option<usize>,
+}
+
+impl Default for Metadata {
+    fn default() -> Self {
+        let limits = Limits { time: Duration::from_secs(2), memory_bytes: 256 * MEGABYTE };
+        let rules = Rules { limits, tolerance: None, checker: None };
+        Self { title: None, url: None, rules, edition: None, max_bytes: None }
+    }
+}
+
+impl Metadata {
+    /// Overrides the keys that `table` sets. A checker's paths start from one of `folders`.
+    pub(crate) fn apply(&mut self, table: &Value, folders: [&Path; 2]) -> Result<()> {
+        if table.is_null() {
+            return Ok(());
+        }
+        for (key, value) in table.as_object().context("it must be a table")? {
+            let wrong = |expected| format!("`{key}` must be {expected}, but is {value}");
+            let text = || value.as_str().map(str::to_owned).with_context(|| wrong("a string"));
+            let count = || {
+                let count = value.as_u64().filter(|count| (1..=1_000_000_000).contains(count));
+                count.with_context(|| wrong("a whole number from 1 to 1000000000"))
+            };
+            match key.as_str() {
+                "title" => self.title = Some(text()?),
+                "url" => self.url = Some(text()?),
+                "time-limit-ms" => self.rules.limits.time = Duration::from_millis(count()?),
+                "memory-limit-mb" => self.rules.limits.memory_bytes = count()? * MEGABYTE,
+                "max-bytes" => self.max_bytes = Some(count()? as usize),
+                "tolerance" => {
+                    let error = value.as_f64().filter(|&error| error >= 0.0);
+                    self.rules.tolerance = Some(error.with_context(|| wrong("a number from 0"))?);
+                }
+                "checker" => {
+                    let line = text().ok().filter(|line| !line.trim().is_empty());
+                    let line = line.with_context(|| wrong("a command"))?;
+                    self.rules.checker = Some(Checker { folder: home_of(&line, folders), line });
+                }
+                "edition" => {
+                    let names = |year: &u16| *value == *year || *value == year.to_string();
+                    let year = [2015, 2018, 2021, 2024].into_iter().find(names);
+                    self.edition = Some(year.with_context(|| wrong("2015, 2018, 2021 or 2024"))?);
+                }
+                _ => bail!("`{}` is no key; the keys are {KEYS}", key.escape_debug()),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The first folder that holds a file which the command names, or else simply the first.
+fn home_of(line: &str, folders: [&Path; 2]) -> PathBuf {
+    let words = line.split_whitespace().map(|word| Path::new(word.trim_matches(['"', '\''])));
+    let paths: Vec<_> = words.filter(|word| word.is_relative()).collect();
+    let is_home = |folder: &&Path| paths.iter().any(|path| folder.join(path).is_file());
+    folders.into_iter().find(is_home).unwrap_or(folders[0]).to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+    use serde_json::json;
+
+    use super::*;
+
+    fn read(tables: &[Value]) -> Result<Metadata> {
+        let mut metadata = Metadata::default();
+        tables.iter().try_for_each(|table| metadata.apply(table, [Path::new("."); 2]))?;
+        Ok(metadata)
+    }
+
+    #[test]
+    fn a_later_table_overrides_only_its_own_keys() {
+        let defaults = json!({ "time-limit-ms": 500, "memory-limit-mb": 64 });
+        let limits = read(&[defaults, json!({ "time-limit-ms": 3000 })]).unwrap().rules.limits;
+        assert_eq!(limits, Limits { time: Duration::from_secs(3), memory_bytes: 64 << 20 });
+    }
+
+    #[rstest]
+    fn an_edition_is_a_string_or_a_number(#[values(json!(2018), json!("2018"))] edition: Value) {
+        assert_eq!(read(&[json!({ "edition": edition })]).unwrap().edition, Some(2018));
+    }
+
+    #[test]
+    fn errors_name_the_key_and_the_value() {
+        let errors = [
+            json!("yes"),
+            json!({ "time-limit": 1 }),
+            json!({ "time-limit-ms": "2s" }),
+            json!({ "memory-limit-mb": 0 }),
+            json!({ "tolerance": -0.1 }),
+            json!({ "checker": " " }),
+            json!({ "edition": 2020 }),
+            json!({ "title": 1600 }),
+        ]
+        .map(|table| read(&[table]).unwrap_err().to_string());
+        insta::assert_snapshot!(errors.join("\n"));
+    }
+}

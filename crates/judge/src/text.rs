@@ -1,0 +1,58 @@
+//! Reads text as people save it, and shows bytes that a terminal would hide or obey.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+/// The bytes without a byte-order mark or a final Ctrl-Z. Marked UTF-16 becomes UTF-8.
+pub fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let from_utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
+        Cow::Owned(String::from_utf16_lossy(&units).trim_end_matches('\x1a').into())
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] if rest.len() % 2 == 0 => from_utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] if rest.len() % 2 == 0 => from_utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => rest.strip_suffix(b"\x1a").unwrap_or(rest).into(),
+    }
+}
+
+/// The bytes on one line, with escapes for what is invisible or is not UTF-8.
+pub fn visible(bytes: &[u8]) -> String {
+    let mut shown = String::new();
+    for chunk in bytes.utf8_chunks() {
+        for letter in chunk.valid().chars() {
+            match letter {
+                '"' | '\'' | '\\' => shown.push(letter),
+                _ => shown.extend(letter.escape_debug()),
+            }
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(shown, "\\x{byte:02x}");
+        }
+    }
+    shown
+}
+
+/// At most `width` bytes of `line` around byte `focus`, made visible, with `…` where it is cut.
+pub(crate) fn excerpt(line: &[u8], focus: usize, width: usize) -> String {
+    let letter_start = |at: usize| {
+        let starts_letter = |&at: &usize| line.get(at).is_none_or(|byte| byte & 0xc0 != 0x80);
+        (at.saturating_sub(3)..=at).rev().find(starts_letter).unwrap_or(at)
+    };
+    let start = if focus < width * 3 / 4 { 0 } else { focus - width / 2 };
+    let [start, end] = [start, start + width].map(|at| letter_start(at.min(line.len())));
+    let mark = |is_cut| if is_cut { "…" } else { "" };
+    format!("{}{}{}", mark(start > 0), visible(&line[start..end]), mark(end < line.len()))
+}
+
+/// The last few lines of a program's messages, each cut and made visible.
+pub(crate) fn last_lines(bytes: &[u8]) -> Vec<String> {
+    let lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
+    let mut last: Vec<_> = lines.rev().filter(|line| !line.is_empty()).take(8).collect();
+    last.reverse();
+    let show = |line: &[u8]| match line.len() {
+        ..=200 => visible(line),
+        length => excerpt(line, 0, 80) + &excerpt(line, length - 40, 80),
+    };
+    last.into_iter().map(|line| show(line).replace("……", "…")).collect()
+}

@@ -1,0 +1,97 @@
+//! Printing that survives a closed pipe, with colour and progress on a terminal only.
+
+use std::env;
+use std::fmt::Display;
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::Path;
+
+/// Prints a line on stderr. Unlike `eprintln!`, it cannot panic.
+macro_rules! note {
+    ($($format:tt)*) => {{
+        let _ = std::io::Write::write_fmt(&mut std::io::stderr(), format_args!("{}\n", format_args!($($format)*)));
+    }};
+}
+pub(crate) use note;
+
+/// A standard stream. When its reader has gone the text is dropped, and the command still ends
+/// with its true exit status.
+#[derive(Clone, Copy)]
+pub enum Console {
+    Stdout,
+    Stderr,
+}
+
+impl Console {
+    fn is_terminal(self) -> bool {
+        let is_terminal = match self {
+            Self::Stdout => io::stdout().is_terminal(),
+            Self::Stderr => io::stderr().is_terminal(),
+        };
+        is_terminal && env::var_os("TERM").is_none_or(|term| term != "dumb")
+    }
+}
+
+impl Write for Console {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = match self {
+            Self::Stdout => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            Self::Stderr => io::stderr().write_all(bytes),
+        };
+        match written {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error),
+            _ => Ok(bytes.len()),
+        }
+    }
+
+    fn write_fmt(&mut self, text: std::fmt::Arguments<'_>) -> io::Result<()> {
+        self.write_all(text.to_string().as_bytes())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Where a report goes: a standard stream, or a buffer to show later.
+pub trait Report: Write {
+    fn takes_colour(&self) -> bool {
+        false
+    }
+
+    /// `text` in green or red, where colour is wanted.
+    fn paint(&self, text: impl Display, is_good: bool) -> String {
+        let colour = if is_good { 32 } else { 31 };
+        if self.takes_colour() {
+            format!("\x1b[1;{colour}m{text}\x1b[0m")
+        } else {
+            text.to_string()
+        }
+    }
+}
+
+impl Report for Vec<u8> {}
+
+impl Report for Console {
+    fn takes_colour(&self) -> bool {
+        self.is_terminal() && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+    }
+}
+
+/// Shows a progress bar while `work` runs, if both standard streams are a terminal.
+pub fn with_progress<T>(done: usize, total: usize, work: impl FnOnce() -> T) -> T {
+    const WIDTH: usize = 30;
+    if !(Console::Stdout.is_terminal() && Console::Stderr.is_terminal()) {
+        return work();
+    }
+    let filled = "=".repeat(WIDTH * done / total.max(1));
+    let _ = write!(Console::Stderr, "[{filled:WIDTH$}] {done}/{total}\r");
+    let result = work();
+    let _ = write!(Console::Stderr, "\x1b[K");
+    result
+}
+
+/// `path` as short as the current folder allows.
+pub fn short(path: &Path) -> impl Display {
+    let below_here = env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
+    below_here.filter(|rest| !rest.as_os_str().is_empty()).unwrap_or(path).display()
+}
