@@ -15,6 +15,7 @@ mod workspace;
 
 pub use case::Case;
 pub use metadata::Metadata;
+pub use os::tether;
 pub use program::{Limits, Program, Usage};
 pub use rules::{Execution, Rules};
 pub use text::{decode, visible};

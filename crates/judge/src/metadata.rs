@@ -61,7 +61,8 @@ impl Metadata {
                     self.rules.checker = Some(Checker { folder: home_of(&line, folders), line });
                 }
                 "edition" => {
-                    let names = |year: &u16| *value == *year || *value == year.to_string();
+                    let names =
+                        |year: &u16| *value == *year || value.as_str() == Some(&year.to_string());
                     let year = [2015, 2018, 2021, 2024].into_iter().find(names);
                     self.edition = Some(year.with_context(|| wrong("2015, 2018, 2021 or 2024"))?);
                 }

@@ -98,6 +98,14 @@ impl Program {
         Self(Kind::Direct { executable: path.into(), args: Vec::new() })
     }
 
+    /// Adds an argument for an executable. A command line has all its own.
+    pub fn arg(mut self, arg: &str) -> Self {
+        if let Kind::Direct { args, .. } = &mut self.0 {
+            args.push(arg.into());
+        }
+        self
+    }
+
     /// A line for the system's shell. Plain words run without one, so that its time is not counted.
     pub fn command_line(line: &str) -> Result<Self> {
         let is_plain = |letter: char| letter.is_alphanumeric() || " /._-+,:@".contains(letter);

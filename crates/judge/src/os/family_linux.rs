@@ -28,9 +28,9 @@ pub fn inheritable_memory() -> u64 {
     noticeable().map_or(0, |bytes| bytes + NEGLIGIBLE)
 }
 
-pub fn die_with_parent() {
+pub fn on_parent_death(signal: libc::c_int) {
     // SAFETY: takes no pointers.
-    unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) };
+    unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, signal as libc::c_ulong) };
 }
 
 /// A descriptor that becomes readable when the process exits.

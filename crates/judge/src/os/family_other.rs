@@ -12,7 +12,7 @@ pub fn inheritable_memory() -> u64 {
     0
 }
 
-pub fn die_with_parent() {}
+pub fn on_parent_death(_: libc::c_int) {}
 
 pub fn exit_notice(_: libc::pid_t) -> Option<OwnedFd> {
     None

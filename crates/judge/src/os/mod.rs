@@ -10,4 +10,5 @@ mod interrupt;
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
+pub use system::tether;
 pub(crate) use system::{locate, run, shell, shell_could_not_start};

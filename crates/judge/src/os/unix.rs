@@ -42,6 +42,16 @@ pub fn locate(word: &str) -> Option<PathBuf> {
     env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(word)).find(is_executable)
 }
 
+/// Has a helper process asked to end when this one does, where the system can.
+pub fn tether(command: &mut Command) -> &mut Command {
+    let ask = || {
+        family::on_parent_death(libc::SIGTERM);
+        Ok(())
+    };
+    // SAFETY: `ask` makes only an async-signal-safe call.
+    unsafe { command.pre_exec(ask) }
+}
+
 pub fn run(command: Command, limits: Limits) -> io::Result<Run> {
     let turn = Turn::take();
     // Not for longer, or a daemon that a build starts would be taken for a stray.
@@ -107,7 +117,7 @@ fn confine(limits: Limits) -> io::Result<()> {
     if !family::IS_WATCHED {
         set(libc::RLIMIT_DATA, limits.memory_bytes + (2 << 30));
     }
-    family::die_with_parent();
+    family::on_parent_death(libc::SIGKILL);
     // SAFETY: takes no arguments.
     if unsafe { libc::setsid() } < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }

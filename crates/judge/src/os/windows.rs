@@ -31,6 +31,11 @@ pub fn locate(_word: &str) -> Option<PathBuf> {
     None
 }
 
+/// Has a helper process asked to end when this one does, where the system can.
+pub fn tether(command: &mut Command) -> &mut Command {
+    command
+}
+
 /// The child shares our console, so Ctrl-C reaches it too.
 pub fn run(mut command: Command, limits: Limits) -> io::Result<Run> {
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;

@@ -1,0 +1,86 @@
+//! The record of what a generator drew. Shrinking edits it, and lets the generator run again.
+
+use std::cmp::Ordering;
+use std::ops::{Range, RangeInclusive};
+
+use grid_core::{Grid, Pos, Size};
+
+/// A primitive integer. Values must fit in an `i64`.
+pub trait Integer: Copy + TryFrom<i64> + TryInto<i64> {}
+
+impl<T: Copy + TryFrom<i64> + TryInto<i64>> Integer for T {}
+
+pub(crate) fn widen(value: impl Integer) -> i64 {
+    value.try_into().ok().expect("a drawn number must fit in an i64")
+}
+
+pub(crate) fn narrow<T: Integer>(value: i64) -> T {
+    T::try_from(value).ok().expect("a value lies within its range, whose ends have this type")
+}
+
+/// The values for a generator's draws, in its order of drawing. A shape returns them.
+#[derive(Clone, Debug, Default)]
+pub struct Choices(pub(crate) Vec<Choice>);
+
+impl Choices {
+    /// Adds the value for a [`Dice::number`](crate::Dice::number) or a `size`.
+    pub fn number(mut self, value: impl Integer) -> Self {
+        self.0.push(Choice::new(Choice::SINGLE, vec![widen(value)]));
+        self
+    }
+
+    /// Adds the values for a [`Dice::grid`](crate::Dice::grid); with one row, for `numbers`.
+    pub fn grid(mut self, grid: &Grid<impl Integer>) -> Self {
+        self.0.push(Choice::new(grid.size(), grid.rows().flatten().copied().map(widen).collect()));
+        self
+    }
+
+    pub(crate) fn value_count(&self) -> usize {
+        self.0.iter().map(|choice| choice.values.len()).sum()
+    }
+
+    /// Fewer values are simpler, and then earlier ones that are nearer to zero.
+    pub(crate) fn cmp_simplicity(&self, other: &Self) -> Ordering {
+        fn distances(choices: &Choices) -> impl Iterator<Item = u64> {
+            choices.0.iter().flat_map(|choice| &choice.values).map(|value| value.unsigned_abs())
+        }
+        let by_count = self.value_count().cmp(&other.value_count());
+        by_count.then_with(|| distances(self).cmp(distances(other)))
+    }
+}
+
+/// One draw: a grid of values. A list has one row, and a number is one by one.
+#[derive(Clone, Debug)]
+pub(crate) struct Choice {
+    pub size: Size,
+    pub values: Vec<i64>,
+    /// The legal value that is nearest to zero.
+    pub simplest: i64,
+}
+
+impl Choice {
+    pub const SINGLE: Size = Size { rows: 1, cols: 1 };
+
+    fn new(size: Size, values: Vec<i64>) -> Self {
+        Self { size, values, simplest: 0 }
+    }
+
+    /// The values of `wish` that a draw of this size and range can use, and else the simplest.
+    pub fn fitted(wish: Option<&Self>, size: Size, range: &RangeInclusive<i64>) -> Self {
+        let wished = |pos: Pos| {
+            let wish = wish.filter(|wish| pos.row < wish.size.rows && pos.col < wish.size.cols)?;
+            Some(wish.values[pos.row * wish.size.cols + pos.col])
+        };
+        let legal = |value: i64| value.clamp(*range.start(), *range.end());
+        let values = size.positions().map(|pos| legal(wished(pos).unwrap_or(0))).collect();
+        Self { size, values, simplest: legal(0) }
+    }
+
+    pub fn remove(&mut self, rows: Range<usize>, cols: Range<usize>) {
+        let mut positions = self.size.positions();
+        let stays = |pos: Pos| !rows.contains(&pos.row) && !cols.contains(&pos.col);
+        self.values.retain(|_| positions.next().is_some_and(stays));
+        self.size.rows = (0..self.size.rows).filter(|row| !rows.contains(row)).count();
+        self.size.cols = (0..self.size.cols).filter(|col| !cols.contains(col)).count();
+    }
+}

@@ -1,0 +1,111 @@
+//! A problem's reference, generators and explanation, gathered in one value.
+
+use grid_core::{Input, InputError};
+
+use crate::{Choices, Dice, Explanation};
+
+type Generator = fn(&mut Dice) -> String;
+type Parser<P> = fn(&mut Input) -> grid_core::Result<P>;
+
+/// Reads an input. With the result come the reader's warnings.
+type Reader<T> = Box<dyn Fn(Vec<u8>) -> Result<(T, Vec<String>), InputError>>;
+
+/// Everything that the tools know of a problem, beyond its metadata.
+pub struct Lab {
+    pub(crate) reference: fn(&str) -> String,
+    pub(crate) sources: Vec<Source>,
+    pub(crate) workloads: Vec<(&'static str, Generator)>,
+    pub(crate) max_scale: usize,
+    pub(crate) check: Option<Reader<()>>,
+    pub(crate) explain: Option<Reader<Explanation>>,
+}
+
+/// A named way to make inputs.
+#[derive(Clone, Copy)]
+pub(crate) struct Source {
+    pub name: &'static str,
+    generator: Generator,
+    shape: Option<fn(&mut Dice) -> Choices>,
+}
+
+/// A legal input, and how to make it again.
+#[derive(Clone)]
+pub(crate) struct Sample {
+    pub source: Source,
+    pub choices: Choices,
+    pub text: String,
+}
+
+impl Lab {
+    /// `reference` answers a legal input in the plainest way, with none of the solver's code.
+    pub fn new(reference: fn(&str) -> String) -> Self {
+        let (sources, workloads) = (Vec::new(), Vec::new());
+        Self { reference, sources, workloads, max_scale: usize::MAX, check: None, explain: None }
+    }
+
+    /// Adds a maker of legal inputs, which takes all its randomness from the [`Dice`].
+    pub fn generator(mut self, name: &'static str, generator: Generator) -> Self {
+        self.sources.push(Source { name, generator, shape: None });
+        self
+    }
+
+    /// Adds a way to steer the last generator into a hard corner, by choosing what it draws.
+    ///
+    /// The input stays legal and shrinks value by value, however it was planned.
+    ///
+    /// # Panics
+    /// If no generator has been added.
+    pub fn shape(mut self, name: &'static str, shape: fn(&mut Dice) -> Choices) -> Self {
+        let generator = self.sources.last().expect("a shape needs a generator before it").generator;
+        self.sources.push(Source { name, generator, shape: Some(shape) });
+        self
+    }
+
+    /// Adds an input for `bench`. With none, it takes each generator at its largest.
+    pub fn workload(mut self, name: &'static str, workload: Generator) -> Self {
+        self.workloads.push((name, workload));
+        self
+    }
+
+    /// Caps `stress --scale` at what the solver is meant to accept.
+    pub fn max_scale(mut self, scale: usize) -> Self {
+        self.max_scale = scale.max(1);
+        self
+    }
+
+    /// Lets `add-case` refuse an illegal input before the reference sees it.
+    pub fn parser<P: 'static>(mut self, parse: Parser<P>) -> Self {
+        let check = move |bytes| Ok(((), Input::new(bytes).read_all(parse)?.1));
+        self.check = Some(Box::new(check));
+        self
+    }
+
+    /// Says what `explain` shows. It also sets the [`Lab::parser`].
+    pub fn explain<P: 'static>(mut self, parse: Parser<P>, explain: fn(&P) -> Explanation) -> Self {
+        self.explain = Some(Box::new(move |bytes| {
+            let (parsed, warnings) = Input::new(bytes).read_all(parse)?;
+            Ok((explain(&parsed), warnings))
+        }));
+        self.parser(parse)
+    }
+}
+
+impl Source {
+    /// A growth past 1 makes every size its largest.
+    pub const LARGEST: f64 = 2.0;
+
+    /// A new input, unless the generator throws it away.
+    pub fn sample(self, seed: u64, growth: f64, scale: usize) -> Option<Sample> {
+        let mut dice = Dice::random(seed, growth, scale);
+        let (choices, text) = match self.shape {
+            Some(shape) => self.replay(&shape(&mut dice), scale),
+            None => dice.record(self.generator),
+        };
+        Some(Sample { source: self, choices, text: text? })
+    }
+
+    /// What the generator makes of `wishes`: the draws as it takes them, and the input if legal.
+    pub fn replay(self, wishes: &Choices, scale: usize) -> (Choices, Option<String>) {
+        Dice::replay(wishes, scale).record(self.generator)
+    }
+}

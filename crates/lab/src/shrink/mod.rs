@@ -1,0 +1,187 @@
+//! Makes a failing input as small as it can.
+//!
+//! Every candidate comes out of the generator, so it is legal. Effort is counted in runs and
+//! bytes, so one seed gives one result; the clock is only a backstop.
+
+mod cuts;
+mod values;
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use gridjump_judge::Verdict;
+
+use crate::Choices;
+use crate::lab::Sample;
+use crate::stress::{Failure, Stress};
+use crate::trial::{Patience, Trial};
+
+/// The effort that one shrinking may take. A run on a small input costs 1.
+const EFFORT: usize = 4000;
+const BYTES_PER_EFFORT: usize = 4000;
+/// The effort to spend on new inputs after the last one that was an improvement.
+const FRESH_EFFORT: usize = 900;
+const TIME: Duration = Duration::from_secs(30);
+/// The time for a program that is slow without hanging, whose every run is dear.
+const SLOW_PROGRAM_TIME: Duration = Duration::from_secs(10);
+
+pub(crate) struct Shrunk {
+    pub failure: Failure,
+    /// Whether the clock ended it, so that the same seed may get further another time.
+    pub ran_out_of_time: bool,
+}
+
+pub(crate) fn shrink(stress: &mut Stress, found: Failure) -> Result<Shrunk> {
+    let start = Instant::now();
+    let is_time_out = found.fault.verdict == Verdict::TimeLimit;
+    let patience = if is_time_out { Patience::Brief } else { Patience::Usual };
+    let (best, deadline) = (found.clone(), start + TIME);
+    let mut shrinker = Shrinker { stress, best, patience, effort: EFFORT, deadline, error: None };
+    if !is_time_out {
+        shrinker.run();
+        return shrinker.finish();
+    }
+
+    // Suppose that it hangs: then a moment tells as much as the whole time limit.
+    shrinker.deadline = start + TIME / 2;
+    shrinker.effort = EFFORT / 2;
+    shrinker.run();
+    let check = shrinker.stress.subject.try_on(&shrinker.best.sample.text, Patience::Usual)?;
+    match check {
+        Trial::Failed(fault) => shrinker.best.fault = fault,
+        Trial::Passed | Trial::Unanswered => {
+            shrinker.stress.forget_inputs();
+            shrinker.best = found.clone();
+            shrinker.patience = Patience::Long;
+            shrinker.effort = EFFORT;
+            shrinker.deadline = Instant::now() + SLOW_PROGRAM_TIME;
+            shrinker.descend();
+            // Those speak of the problem's own limit.
+            shrinker.best.fault.details = found.fault.details;
+        }
+    }
+    shrinker.finish()
+}
+
+struct Shrinker<'a, 'b> {
+    stress: &'a mut Stress<'b>,
+    best: Failure,
+    patience: Patience,
+    /// What is left of it.
+    effort: usize,
+    deadline: Instant,
+    error: Option<anyhow::Error>,
+}
+
+impl Shrinker<'_, '_> {
+    fn run(&mut self) {
+        self.descend();
+        while self.find_fresh() {
+            self.descend();
+        }
+        values::simplify_grids(self);
+    }
+
+    fn finish(self) -> Result<Shrunk> {
+        let ran_out_of_time = self.effort > 0 && Instant::now() > self.deadline;
+        self.error.map_or(Ok(Shrunk { failure: self.best, ran_out_of_time }), Err)
+    }
+
+    /// Edits the best input until no edit helps.
+    fn descend(&mut self) {
+        // Cell by cell is dear, so on a large input it waits until the end.
+        let is_small = |shrinker: &Self| shrinker.choices().value_count() <= 150;
+        while cuts::cut(self) | values::lower_numbers(self)
+            || is_small(self) && values::simplify_grids(self)
+        {}
+    }
+
+    /// Looks among new inputs, a little smaller than the best, for one that fails too. That gets
+    /// out of dead ends, such as a fault that needs numbers with the right common factors.
+    fn find_fresh(&mut self) -> bool {
+        let last_effort = self.effort.saturating_sub(FRESH_EFFORT);
+        let mut growth = self.stress.growth.min(1.0);
+        for _ in 0..4 * FRESH_EFFORT {
+            if self.effort <= last_effort || self.is_spent() {
+                break;
+            }
+            let Some(sample) = self.stress.draw(growth) else { continue };
+            self.spend(sample.text.len() / BYTES_PER_EFFORT);
+            // Hover where about two in three are smaller.
+            let is_smaller = sample.choices.cmp_simplicity(self.choices()).is_lt();
+            growth = (growth + if is_smaller { 0.01 } else { -0.02 }).clamp(0.0, 1.0);
+            if self.try_sample(sample) {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn choices(&self) -> &Choices {
+        &self.best.sample.choices
+    }
+
+    fn replay(&self, wishes: &Choices) -> (Choices, Option<String>) {
+        self.best.sample.source.replay(wishes, self.stress.scale)
+    }
+
+    /// Keeps the best input's choices as `edit` leaves them, if that is simpler and still fails.
+    fn try_edit(&mut self, edit: impl FnOnce(&mut Choices)) -> bool {
+        if self.is_spent() {
+            return false;
+        }
+        let mut wishes = self.choices().clone();
+        edit(&mut wishes);
+        let (choices, Some(text)) = self.replay(&wishes) else { return false };
+        // A draw that the input does not show needs no run.
+        if text == self.best.sample.text && choices.cmp_simplicity(self.choices()).is_lt() {
+            self.best.sample.choices = choices;
+            return true;
+        }
+        self.try_sample(Sample { source: self.best.sample.source, choices, text })
+    }
+
+    fn try_sample(&mut self, sample: Sample) -> bool {
+        let is_simpler = sample.choices.cmp_simplicity(self.choices()).is_lt();
+        if !is_simpler || !self.stress.is_new(&sample.text) {
+            return false;
+        }
+        self.spend(1 + sample.text.len() / BYTES_PER_EFFORT);
+        match self.stress.subject.try_on(&sample.text, self.patience) {
+            Ok(Trial::Failed(fault)) => {
+                self.spend(self.extra_effort(fault.verdict));
+                if is_same_fault(fault.verdict, self.best.fault.verdict) {
+                    self.best = Failure { sample, fault };
+                    return true;
+                }
+            }
+            Ok(Trial::Passed) => {}
+            Ok(Trial::Unanswered) => self.spend(self.extra_effort(Verdict::TimeLimit)),
+            Err(error) => self.error = Some(error),
+        }
+        false
+    }
+
+    /// Reaching a limit takes a program far longer than an ordinary run.
+    fn extra_effort(&self, verdict: Verdict) -> usize {
+        match verdict {
+            Verdict::TimeLimit if self.patience == Patience::Brief => 20,
+            Verdict::TimeLimit => 600,
+            Verdict::MemoryLimit | Verdict::OutputLimit => 150,
+            _ => 0,
+        }
+    }
+
+    fn spend(&mut self, effort: usize) {
+        self.effort = self.effort.saturating_sub(effort);
+    }
+
+    fn is_spent(&self) -> bool {
+        self.effort == 0 || self.error.is_some() || Instant::now() > self.deadline
+    }
+}
+
+/// One write out of bounds gives now a crash and now a wrong answer.
+fn is_same_fault(a: Verdict, b: Verdict) -> bool {
+    a == b || [a, b].iter().all(|v| matches!(v, Verdict::WrongAnswer | Verdict::RuntimeError))
+}

@@ -1,0 +1,94 @@
+//! For a problem's own tests.
+
+use std::path::Path;
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+use gridjump_judge::{Case, Problem, Program, Verdict, Workspace, decode};
+
+use crate::Lab;
+use crate::shrink::shrink;
+use crate::stress::Stress;
+use crate::trial::{Fault, Patience, Subject, Trial};
+
+/// Judges `executable` on every case in the testdata of the package under test.
+///
+/// The folder is read on each run, so a new case needs no rebuild. `tolerance` and `checker`
+/// apply; a debug build gets twenty times the time limit.
+///
+/// ```ignore
+/// gridjump_lab::assert_passes_testdata(env!("CARGO_BIN_EXE_boj-1600"));
+/// ```
+///
+/// # Panics
+/// If a case fails. With no cases, it passes.
+#[track_caller]
+pub fn assert_passes_testdata(executable: impl AsRef<Path>) {
+    let judge_all = || -> Result<String> {
+        let problem = problem_under_test()?;
+        let mut rules = problem.metadata()?.rules;
+        rules.limits.time *= if cfg!(debug_assertions) { 20 } else { 1 };
+        let mut faults = String::new();
+        for case in Case::all_in(&problem.testdata)? {
+            let judgement = rules.judge(&Program::executable(executable.as_ref()), &case)?;
+            if judgement.verdict != Verdict::Accepted {
+                let details = judgement.details.join("\n    ");
+                faults += &format!("{}: {}\n    {details}\n", case.name, judgement.verdict);
+            }
+        }
+        Ok(faults)
+    };
+    let faults = judge_all().unwrap_or_else(|error| format!("{error:#}"));
+    assert!(faults.is_empty(), "{faults}");
+}
+
+/// The input and the answer, without its final newline, of each case of the package under test.
+///
+/// # Panics
+/// If the cases cannot be read.
+pub fn testdata() -> impl Iterator<Item = (String, String)> {
+    let problem = problem_under_test().expect("the workspace is readable");
+    let read = |path: &Path| {
+        String::from_utf8_lossy(&decode(&fs::read(path).expect("a case is readable"))).into_owned()
+    };
+    let cases = Case::all_in(&problem.testdata).expect("the testdata is readable").into_iter();
+    cases.filter_map(move |case| Some((read(&case.input), read(&case.answer?).trim_end().into())))
+}
+
+fn problem_under_test() -> Result<Problem> {
+    let name = env::var("CARGO_PKG_NAME").context("run this test through Cargo")?;
+    Workspace::discover(None)?.problem(&name).cloned()
+}
+
+impl Lab {
+    /// Stresses a function as `stress` does a program, and returns the shrunk input that it gets
+    /// wrong, if there is one among the first `inputs`. A test thus proves the generators' reach.
+    ///
+    /// # Panics
+    /// If there is no generator.
+    pub fn counterexample(&self, inputs: usize, solver: impl Fn(&str) -> String) -> Option<String> {
+        let mut subject = Function { solver, reference: self.reference };
+        let mut search = || -> Result<_> {
+            let mut stress = Stress::new(&self.sources, &mut subject, 1, 1)?;
+            let found = (0..inputs).find_map(|_| stress.step().transpose()).transpose()?;
+            found.map(|found| shrink(&mut stress, found)).transpose()
+        };
+        search().unwrap().map(|shrunk| shrunk.failure.sample.text)
+    }
+}
+
+struct Function<F> {
+    solver: F,
+    reference: fn(&str) -> String,
+}
+
+impl<F: Fn(&str) -> String> Subject for Function<F> {
+    fn try_on(&mut self, input: &str, _: Patience) -> Result<Trial> {
+        let (output, answer) = ((self.solver)(input), (self.reference)(input));
+        if output.trim_end() == answer.trim_end() {
+            return Ok(Trial::Passed);
+        }
+        let (verdict, details) = (Verdict::WrongAnswer, Vec::new());
+        Ok(Trial::Failed(Fault { verdict, details, output: Some(output), answer }))
+    }
+}
