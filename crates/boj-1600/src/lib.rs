@@ -1,10 +1,24 @@
-//! Reaching a cell later is only worth it with more leaps left, so a breadth-first search
-//! enters a cell again only then.
+//! A search over (cell, leaps left) meets each cell up to K + 1 times. So find a good route and
+//! a proof that none is shorter, and search only when the two disagree:
+//!
+//! 1. `direct`: on a fairly open board, some route is as short as it would be with no walls.
+//! 2. `priced`: charge for leaps instead of limiting them. Each cell is then met once, and the
+//!    right price gives a route and a lower bound that nearly always agree.
+//! 3. `exact`: search the states that the bound cannot rule out.
 
-use std::collections::VecDeque;
+mod board;
+mod direct;
+mod exact;
+mod priced;
+mod table;
+#[cfg(test)]
+mod tests;
+
 use std::fmt;
 
-use grid_core::{Grid, Input, Move, Pos, Result, Size};
+use grid_core::{Grid, Input, Pos, Result, Size};
+
+use board::Board;
 
 const MAX_LEAPS: u8 = 200;
 const MAX_SIDE: usize = 2000;
@@ -34,23 +48,8 @@ pub fn parse(input: &mut Input) -> Result<Maze> {
 }
 
 pub fn solve(maze: &Maze) -> Answer {
-    let size = maze.cells.size();
-    let mut most_left = Grid::filled(size, None);
-    let mut queue = VecDeque::from([(Pos::ORIGIN, maze.leaps, 0)]);
-    while let Some((pos, left, moves)) = queue.pop_front() {
-        if pos == size.bottom_right() {
-            return Answer(Some(moves));
-        }
-        let steps = size.neighbours(pos, Move::SIDES).map(|to| (to, Some(left)));
-        let leaps = size.neighbours(pos, Move::KNIGHT).map(|to| (to, left.checked_sub(1)));
-        for (to, left) in steps.chain(leaps) {
-            if maze.is_open(to) && left > most_left[to] {
-                most_left[to] = left;
-                queue.extend(left.map(|left| (to, left, moves + 1)));
-            }
-        }
-    }
-    Answer(None)
+    let board = Board::new(maze);
+    Answer(direct::fewest_moves(&board).or_else(|| priced::fewest_moves(&board)))
 }
 
 impl fmt::Display for Answer {

@@ -1,0 +1,44 @@
+//! The maze inside a border of walls, so that a move is one addition and needs no edge test.
+
+use crate::Maze;
+
+/// An index into the bordered board, in reading order.
+pub type Cell = usize;
+
+pub struct Board {
+    pub open: Vec<bool>,
+    /// The length of a row, with its border.
+    pub stride: usize,
+    pub start: Cell,
+    pub goal: Cell,
+    pub max_leaps: u8,
+}
+
+impl Board {
+    pub fn new(maze: &Maze) -> Board {
+        // Two walls at the end of a row also stop a leap off the start of the next.
+        let stride = maze.cells.size().cols + 2;
+        let start = 2 * stride + 1;
+        let mut open = Vec::with_capacity(2 * start + maze.cells.size().rows * stride);
+        open.resize(start, false);
+        for row in maze.cells.rows() {
+            open.extend(row.iter().map(|&cell| cell == 0));
+            open.extend([false; 2]);
+        }
+        let goal = open.len() - 3;
+        open.resize(open.len() + start, false);
+        // A walled start is ignored: no shortest route returns to it.
+        open[start] = true;
+        Board { open, stride, start, goal, max_leaps: maze.leaps }
+    }
+
+    pub fn steps(&self, from: Cell) -> [Cell; 4] {
+        [from - self.stride, from - 1, from + 1, from + self.stride]
+    }
+
+    pub fn leaps(&self, from: Cell) -> [Cell; 8] {
+        let (up, down) = (from - self.stride, from + self.stride);
+        let (up2, down2) = (up - self.stride, down + self.stride);
+        [up2 - 1, up2 + 1, up - 2, up + 2, down - 2, down + 2, down2 - 1, down2 + 1]
+    }
+}
