@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 
 /// The answer to a legal input.
 pub fn answer(input: &str) -> String {
-    let numbers: Vec<usize> = input.split_whitespace().map(|token| token.parse().unwrap()).collect();
+    let numbers: Vec<usize> =
+        input.split_whitespace().map(|token| token.parse().unwrap()).collect();
     let (seats, a, b, steps) = (numbers[0], numbers[1], numbers[2], &numbers[3..5]);
     let mut visited = vec![[false; 2]; seats];
     let mut queue = VecDeque::from([((seats + b - a) % seats, 0)]);

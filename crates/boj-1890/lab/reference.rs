@@ -6,7 +6,8 @@ type Count = Vec<u32>;
 
 /// The answer to a legal input.
 pub fn answer(input: &str) -> String {
-    let numbers: Vec<usize> = input.split_whitespace().map(|token| token.parse().unwrap()).collect();
+    let numbers: Vec<usize> =
+        input.split_whitespace().map(|token| token.parse().unwrap()).collect();
     let (side, cells) = (numbers[0], &numbers[1..]);
     let mut routes: Vec<Vec<Count>> = vec![Vec::new(); side];
     for row in (0..side).rev() {

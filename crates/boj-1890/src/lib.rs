@@ -2,7 +2,7 @@
 //! routes to the two cells that it hops to.
 //!
 //! Counts on the way may be huge even when the answer is 0. So the first sweep saturates: each
-//! cell gets the lesser of its true count and `u64::MAX`, which is exact wherever it is below
+//! cell gets the lesser of its true count and `u128::MAX`, which is exact wherever it is below
 //! that. Only an answer that is itself huge pays for a second sweep, in long arithmetic.
 
 mod natural;
@@ -27,8 +27,8 @@ pub fn parse(input: &mut Input) -> Result<Board> {
 }
 
 pub fn solve(board: &Board) -> Natural {
-    match sweep(&board.hops, 1_u64, |routes, more| *routes = routes.saturating_add(*more)) {
-        u64::MAX => sweep(&board.hops, Natural::from(1), |routes, more| *routes += more),
+    match sweep(&board.hops, 1_u128, |routes, more| *routes = routes.saturating_add(*more)) {
+        u128::MAX => sweep(&board.hops, Natural::from(1), |routes, more| *routes += more),
         routes => Natural::from(routes),
     }
 }

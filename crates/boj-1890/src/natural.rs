@@ -15,11 +15,12 @@ pub struct Natural {
     limbs: Vec<u64>,
 }
 
-impl From<u64> for Natural {
-    fn from(value: u64) -> Self {
-        let mut limbs = vec![value % BASE, value / BASE];
-        while limbs.last() == Some(&0) {
-            limbs.pop();
+impl From<u128> for Natural {
+    fn from(mut value: u128) -> Self {
+        let mut limbs = Vec::new();
+        while value > 0 {
+            limbs.push((value % u128::from(BASE)) as u64);
+            value /= u128::from(BASE);
         }
         Natural { limbs }
     }
@@ -63,5 +64,24 @@ impl fmt::Display for Natural {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (top, lower) = self.limbs.split_last().unwrap_or((&0, &[]));
         write!(f, "{top}{}", lower.iter().rev().map(|limb| format!("{limb:018}")).join(""))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    const BASE: u128 = super::BASE as u128;
+
+    #[rstest]
+    fn adds_and_prints_as_u128_does(
+        #[values(0, 1, BASE - 1, BASE, BASE * BASE - 1, u128::MAX / 2)] a: u128,
+        #[values(0, 1, BASE - 1, BASE * BASE - 1, u128::MAX / 2)] b: u128,
+    ) {
+        let mut sum = Natural::from(a);
+        sum += &Natural::from(b);
+        assert_eq!(sum.to_string(), (a + b).to_string());
     }
 }

@@ -109,7 +109,10 @@ impl Input {
     where
         T: FromStr + PartialOrd + Display,
     {
-        self.number_in(name, &range)
+        match self.token().parse() {
+            Ok(value) if range.contains(&value) => Ok(value),
+            _ => Err(self.error(&format!("{name} ({})", describe(range)))),
+        }
     }
 
     /// The next `count` numbers, each within `range`.
@@ -129,17 +132,22 @@ impl Input {
     {
         let allows = |digit| T::try_from(digit).map_or(false, |value| range.contains(&value));
         let digits = (0..10).take_while(|&digit| allows(digit)).count() as u8;
-        // A count that the text cannot hold must not be allocated.
+        // No more than the text can hold, and a spare for a last cell with other rules.
         let mut values = Vec::with_capacity(count.min(self.text.len() / 2) + 1);
         while values.len() < count {
-            // Boards are mostly single digits, which need no parsing.
+            values.push(self.number(name, (range.start_bound(), range.end_bound()))?);
+            if self.at - self.token_start > 1 || values.len() == count {
+                continue;
+            }
+            // One digit tends to be followed by many, which need no parsing.
             self.skip_spaces();
             let rest = &self.text.as_bytes()[self.at..];
-            let run = lone_digits(rest, digits).min(count - values.len() - 1);
+            // The last goes through `number`, so that `error` can point at it.
+            let run =
+                lone_digits(&rest[..2 * (count - values.len() - 1).min(rest.len() / 2)], digits);
             let digit = |pair: &[u8]| T::try_from(pair[0] - b'0').ok().expect("it is in range");
             values.extend(rest[..2 * run].chunks_exact(2).map(digit));
             self.at += 2 * run;
-            values.push(self.number_in(name, &range)?);
         }
         Ok(values)
     }
@@ -157,7 +165,7 @@ impl Input {
         let mut widths = laid_out.split(['\n', '\r']).map(|line| line.split_whitespace().count());
         if rows != cols && widths.next() == Some(0) && widths.all(|n| n == 0 || n == rows) {
             let first_cell = self.at - laid_out.trim_start().len();
-            let layout = format!("{cols} lines of {rows} numbers, read as {rows} rows of {cols}");
+            let layout = format!("the lines are {rows} wide, but are read as {cols} wide");
             self.warn(first_cell, &format!("{layout}; are width and height swapped?"));
         }
         Ok(Grid::from_vec(size, cells))
@@ -194,16 +202,6 @@ impl Input {
         (0..count).map(|_| parse(self)).collect()
     }
 
-    fn number_in<T>(&mut self, name: &str, range: &impl RangeBounds<T>) -> Result<T>
-    where
-        T: FromStr + PartialOrd + Display,
-    {
-        match self.token().parse() {
-            Ok(value) if range.contains(&value) => Ok(value),
-            _ => Err(self.error(&format!("{name} ({})", describe(range)))),
-        }
-    }
-
     fn skip_spaces(&mut self) {
         self.at += self.text.as_bytes()[self.at..].iter().take_while(|&&b| is_space(b)).count();
     }
@@ -238,7 +236,7 @@ fn lone_digits(text: &[u8], limit: u8) -> usize {
     whole + text[2 * whole..].chunks_exact(2).take_while(|pair| is_lone(pair)).count()
 }
 
-fn describe<T: Display + PartialEq>(range: &impl RangeBounds<T>) -> String {
+fn describe<T: Display + PartialEq>(range: impl RangeBounds<T>) -> String {
     let kind = std::any::type_name::<T>();
     match (range.start_bound(), range.end_bound()) {
         (Bound::Included(low), Bound::Included(high)) if low == high => low.to_string(),

@@ -2,7 +2,7 @@
 
 /// Decodes UTF-8, UTF-16 with a byte-order mark, or else Latin-1. Every space in the result is
 /// ASCII, and it ends with its last token.
-pub(crate) fn decode(bytes: Vec<u8>) -> String {
+pub fn decode(bytes: Vec<u8>) -> String {
     let mut text = match bytes.as_slice() {
         [0xFF, 0xFE, ..] => decode_utf16(&bytes, u16::from_le_bytes),
         [0xFE, 0xFF, ..] => decode_utf16(&bytes, u16::from_be_bytes),
@@ -28,7 +28,7 @@ fn with_plain_spaces(chars: impl Iterator<Item = char>) -> String {
 }
 
 /// The line and column that follow `before`. A line ends in LF, CRLF or CR.
-pub(crate) fn place_after(before: &[u8]) -> String {
+pub fn place_after(before: &[u8]) -> String {
     let (mut line, mut column, mut previous) = (1, 1, 0);
     for &byte in before {
         match byte {
@@ -43,7 +43,7 @@ pub(crate) fn place_after(before: &[u8]) -> String {
 }
 
 /// A token as a message shows it: quoted, escaped and cut short.
-pub(crate) fn quote(token: &str) -> String {
+pub fn quote(token: &str) -> String {
     match token.char_indices().nth(24) {
         Some((cut, _)) => format!("{:?}...", &token[..cut]),
         None if token.is_empty() => "the end of the input".to_string(),

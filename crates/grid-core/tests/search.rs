@@ -1,0 +1,71 @@
+use grid_core::{Grid, Move, Pos, Size, Space, bfs, sweep};
+use rstest::rstest;
+
+const SIZE: Size = Size { rows: 5, cols: 7 };
+
+#[rstest]
+#[case(4, 4)]
+#[case(SIZE, 35)]
+#[case((SIZE, 3), 105)]
+#[case((2, SIZE, SIZE), 2450)]
+fn a_space_numbers_each_state_once(#[case] space: impl Space, #[case] count: usize) {
+    assert_eq!(space.state_count(), count);
+    assert!((0..count).all(|index| space.index_of(space.state_at(index)) == index));
+}
+
+#[rstest]
+#[case::sides(&Move::SIDES, |rows, cols| rows + cols)]
+#[case::king(&Move::KING, usize::max)]
+fn distance_is_to_the_nearest_start(
+    #[case] moves: &[Move],
+    #[case] metric: fn(usize, usize) -> usize,
+) {
+    let starts = [Pos::new(0, 1), Pos::new(4, 5), Pos::new(0, 1)];
+    let neighbours = |pos| SIZE.neighbours(pos, moves.iter().copied());
+    let search = bfs(SIZE, starts, |pos, next| next.extend(neighbours(pos)), |_| false);
+    assert_eq!((search.moves(), search.reached().count()), (None, SIZE.area()));
+    for (pos, distance) in search.reached() {
+        let from = |start: Pos| metric(start.row.abs_diff(pos.row), start.col.abs_diff(pos.col));
+        assert_eq!(starts.map(from).into_iter().min(), Some(distance as usize));
+
+        let route = search.route(pos).unwrap();
+        assert!(starts.contains(&route[0]));
+        assert_eq!(route[distance as usize..], [pos]);
+        assert!(route.windows(2).all(|pair| neighbours(pair[0]).any(|to| to == pair[1])));
+    }
+}
+
+#[rstest]
+#[case::the_start(Pos::ORIGIN, Some(0))]
+#[case::the_far_corner(Pos::new(2, 2), Some(4))]
+#[case::the_centre(Pos::new(1, 1), None)]
+fn a_knight_on_three_by_three_reaches(#[case] goal: Pos, #[case] moves: Option<u32>) {
+    let size = Size { rows: 3, cols: 3 };
+    let leaps = |pos, next: &mut Vec<_>| next.extend(size.neighbours(pos, Move::KNIGHT));
+    let search = bfs(size, [Pos::ORIGIN], leaps, |pos| pos == goal);
+    assert_eq!((search.moves(), search.goal()), (moves, moves.map(|_| goal)));
+    assert_eq!(search.route(goal).is_some(), moves.is_some());
+}
+
+#[test]
+#[should_panic(expected = "is outside")]
+fn an_index_never_wraps_into_the_next_row() {
+    let _ = Grid::filled(SIZE, 0)[Pos::new(0, SIZE.cols)];
+}
+
+#[test]
+#[should_panic(expected = "is outside")]
+fn a_state_never_wraps_into_the_next_cell() {
+    bfs((SIZE, 2), [(Pos::ORIGIN, 2)], |_, _| {}, |_| false);
+}
+
+#[rstest]
+#[case(2, 5, 5)]
+#[case(5, 2, 5)]
+#[case(1, 1, 1)]
+#[case(0, 3, 0)]
+#[case(3, 0, 0)]
+fn a_sweep_takes_any_rectangle(#[case] rows: usize, #[case] cols: usize, #[case] routes: u32) {
+    let hops = Grid::filled(Size { rows, cols }, 1);
+    assert_eq!(sweep(&hops, 1, |sum, more| *sum += more), routes);
+}
