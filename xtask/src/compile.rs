@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::Stdio;
 
 use anyhow::{Context, Result};
-use gridjump_judge::{Problem, cargo};
+use gridjump_judge::{Problem, Target, cargo};
 use serde_json::Value;
 
 use crate::console::note;
@@ -16,6 +16,11 @@ pub fn solver(problem: &Problem) -> Result<Option<PathBuf>> {
         note!("{} does not compile", problem.name);
     }
     Ok(executable)
+}
+
+/// Builds an example in release. `None` means that Cargo has shown why it cannot.
+pub fn example(problem: &Problem, example: &Target) -> Result<Option<PathBuf>> {
+    build(problem, "--example", &example.name)
 }
 
 fn build(problem: &Problem, kind: &str, target: &str) -> Result<Option<PathBuf>> {

@@ -77,17 +77,29 @@ impl Report for Console {
     }
 }
 
-/// Shows a progress bar while `work` runs, if both standard streams are a terminal.
-pub fn with_progress<T>(done: usize, total: usize, work: impl FnOnce() -> T) -> T {
-    const WIDTH: usize = 30;
-    if !(Console::Stdout.is_terminal() && Console::Stderr.is_terminal()) {
-        return work();
+/// A progress bar that lasts until it is dropped. It shows only if both streams are a terminal.
+pub struct Progress {
+    is_shown: bool,
+}
+
+impl Progress {
+    pub fn show(done: usize, total: usize) -> Self {
+        const WIDTH: usize = 30;
+        let is_shown = Console::Stdout.is_terminal() && Console::Stderr.is_terminal();
+        if is_shown {
+            let filled = "=".repeat(WIDTH * done.min(total) / total.max(1));
+            let _ = write!(Console::Stderr, "[{filled:WIDTH$}] {done}/{total}\r");
+        }
+        Self { is_shown }
     }
-    let filled = "=".repeat(WIDTH * done / total.max(1));
-    let _ = write!(Console::Stderr, "[{filled:WIDTH$}] {done}/{total}\r");
-    let result = work();
-    let _ = write!(Console::Stderr, "\x1b[K");
-    result
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if self.is_shown {
+            let _ = write!(Console::Stderr, "\x1b[K");
+        }
+    }
 }
 
 /// `path` as short as the current folder allows.

@@ -20,6 +20,12 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     write().with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// Writes `path`, and any missing folders above it, unless something is there already.
+pub fn create(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || stage(path, bytes)?.persist_noclobber(path).map(drop).map_err(io::Error::from);
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
 /// Writes the bytes beside `path`, under a hidden name.
 fn stage(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let path = std::path::absolute(path)?;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use gridjump_judge::{Case, Judgement, Program, Rules, Usage, Verdict, visible};
 
-use crate::console::{Report, with_progress};
+use crate::console::{Progress, Report};
 use crate::outcome::Outcome;
 
 /// Writes a line per case and a summary under `title`. With no case, nothing has passed.
@@ -19,8 +19,9 @@ pub fn judge_cases(
     let mut tally = vec![(Verdict::Accepted, 0)];
     let mut most = Usage::default();
     for (done, (case, name)) in cases.iter().zip(names).enumerate() {
-        let Judgement { verdict, details, usage } =
-            with_progress(done, cases.len(), || rules.judge(program, case))?;
+        let progress = Progress::show(done, cases.len());
+        let Judgement { verdict, details, usage } = rules.judge(program, case)?;
+        drop(progress);
         let label = report.paint(format_args!("{verdict:3}"), verdict == Verdict::Accepted);
         writeln!(report, "{name:width$}  {label} {:>7} {:>9}", time(usage), memory(usage))?;
         details.iter().try_for_each(|line| writeln!(report, "    {line}"))?;

@@ -5,8 +5,11 @@ mod compile;
 mod console;
 mod files;
 mod judging;
+mod lab;
+mod new_case;
 mod outcome;
 mod selection;
+mod stdin;
 
 use std::process::ExitCode;
 
