@@ -31,7 +31,7 @@ fn random_mazes(count: usize) -> impl Iterator<Item = Maze> {
             let is_barrier = pos.row % period >= period - thickness && !is_door;
             u8::from(is_barrier != (rng.u8(..100) < scatter) && pos != size.bottom_right())
         };
-        let cells = Grid::from_vec(size, size.positions().map(is_wall).collect());
+        let cells = Grid::from_fn(size, is_wall);
         Maze { leaps: rng.u8(..=6), cells }
     })
 }
@@ -117,8 +117,8 @@ fn the_most_leaps_fit_every_counter() {
     for (cols, answer) in [(401, Some(200)), (405, None)] {
         let size = Size { rows: 3, cols };
         let is_open = |pos: Pos| [(0, 0), (1, 2), (2, 0)].contains(&(pos.row, pos.col % 4));
-        let cells = size.positions().map(|pos| u8::from(!is_open(pos))).collect();
-        let maze = Maze { leaps: MAX_LEAPS, cells: Grid::from_vec(size, cells) };
+        let cells = Grid::from_fn(size, |pos| u8::from(!is_open(pos)));
+        let maze = Maze { leaps: MAX_LEAPS, cells };
         assert_eq!(solve(&maze).0, answer);
     }
 }

@@ -30,6 +30,11 @@ impl<T> Grid<T> {
         Grid { size, cells }
     }
 
+    /// A grid with `cell(pos)` at each position, called in reading order.
+    pub fn from_fn(size: Size, cell: impl FnMut(Pos) -> T) -> Self {
+        Grid { size, cells: size.positions().map(cell).collect() }
+    }
+
     /// A grid with the same value in every cell.
     pub fn filled(size: Size, value: T) -> Self
     where

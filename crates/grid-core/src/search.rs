@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::{Pos, Size};
+use crate::{Grid, Move, Pos, Size};
 
 /// A set of states, numbered from 0 without gaps, so that a search needs no hashing.
 ///
@@ -137,6 +137,29 @@ pub fn bfs<S: Space>(
         parent = space.index_of(state);
         depth = search.depth[parent] + 1;
         successors(state, &mut next);
+    }
+}
+
+impl<T> Grid<T> {
+    /// The commonest [`bfs`]: from all of `starts`, through every cell that `is_open` accepts.
+    ///
+    /// ```
+    /// # use grid_core::{Input, Move, Pos, Size};
+    /// let map = Input::new("F.#. ...F").char_grid(Size { rows: 2, cols: 4 })?;
+    /// let fire = map.flood(map.find_all('F'), Move::SIDES, |&cell| cell != '#');
+    /// assert_eq!(fire.distance(Pos::new(1, 1)), Some(2));
+    /// assert_eq!(fire.distance(Pos::new(0, 2)), None);
+    /// # Ok::<(), grid_core::InputError>(())
+    /// ```
+    pub fn flood(
+        &self,
+        starts: impl IntoIterator<Item = Pos>,
+        moves: impl IntoIterator<Item = Move> + Copy,
+        is_open: impl Fn(&T) -> bool,
+    ) -> Search<Size> {
+        let size = self.size();
+        let open_beside = |pos| size.neighbours(pos, moves).filter(|&to| is_open(&self[to]));
+        bfs(size, starts, |pos, next| next.extend(open_beside(pos)), |_| false)
     }
 }
 
