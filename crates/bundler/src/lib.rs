@@ -1,1 +1,113 @@
-//! Turns a Cargo package and the crates that it uses into one source file.
+//! Turns a Cargo package, with every crate that it uses, into one source file.
+//!
+//! ```no_run
+//! use gridjump_bundler::{Options, bundle};
+//!
+//! let mut options = Options::new("crates/boj-1600/Cargo.toml");
+//! options.max_bytes = Some(64_000);
+//! print!("{}", bundle(&options)?.source);
+//! # Ok::<(), gridjump_bundler::Error>(())
+//! ```
+
+// The stages; `run_stages` gives their order.
+mod graph;
+mod load;
+mod shake;
+mod migrate;
+mod link;
+mod print;
+
+// What they share.
+mod edition;
+mod error;
+mod krate;
+mod macros;
+mod names;
+mod source;
+mod syntax;
+mod toolchain;
+
+use std::path::PathBuf;
+
+pub use edition::Edition;
+pub use error::Error;
+use print::{Minified, Printer};
+
+/// The parser and our walks recurse, as deep as `syntax::nesting` lets them. Only the part that
+/// is used takes memory.
+const STACK_BYTES: usize = 512 << 20;
+
+/// What to bundle, and how.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The package's `Cargo.toml`.
+    pub manifest_path: PathBuf,
+    /// Which binary; by default the one that `cargo run` starts.
+    pub bin: Option<String>,
+    /// By default the binary's own.
+    pub edition: Option<Edition>,
+    /// Drop what the program cannot reach. On by default.
+    pub shake: bool,
+    /// Drop all comments and spaces, except the heading and licence notices.
+    pub minify: bool,
+    /// Over this size, minify the libraries, then everything, then fail.
+    pub max_bytes: Option<usize>,
+    /// The lines of the comment that opens the file.
+    pub heading: Vec<String>,
+}
+
+impl Options {
+    /// The default options for the package with this `Cargo.toml`.
+    pub fn new(manifest_path: impl Into<PathBuf>) -> Self {
+        Self {
+            manifest_path: manifest_path.into(),
+            bin: None,
+            edition: None,
+            shake: true,
+            minify: false,
+            max_bytes: None,
+            heading: Vec::new(),
+        }
+    }
+}
+
+/// One file that needs nothing but `rustc --edition <edition>`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Bundle {
+    pub source: String,
+    pub edition: Edition,
+    /// Places whose meaning may differ in this edition, each as `file:line:column: what`.
+    pub warnings: Vec<String>,
+}
+
+/// Makes the bundle. The same files give the same bytes.
+///
+/// It runs Cargo and rustc, and keeps a cache in `bundle-cache` under Cargo's target directory.
+/// It does not run the result.
+pub fn bundle(options: &Options) -> Result<Bundle, Error> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+        let worker = thread.spawn_scoped(scope, || run_stages(options));
+        let worker = worker.map_err(|error| Error::Setup(format!("cannot start a thread: {error}")))?;
+        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+fn run_stages(options: &Options) -> Result<Bundle, Error> {
+    let graph = graph::Graph::resolve(&options.manifest_path, options.bin.as_deref())?;
+    let edition = options.edition.unwrap_or(graph.binary.edition);
+    let checker = migrate::Checker::new(&graph);
+
+    let mut crates = load::load(&graph)?;
+    shake::shake(&mut crates, !options.shake)?;
+    let mut warnings = migrate::upgrade(&mut crates, edition, &checker)?;
+    let layout = link::link(&mut crates, edition)?;
+
+    let printer = Printer::new(&crates, &layout, &options.heading)?;
+    let readable = printer.file(Minified::Nothing)?;
+    warnings.extend(migrate::check_downgrade(&readable, &crates, edition, &checker)?);
+    let least = if options.minify { Minified::Everything } else { Minified::Nothing };
+    Ok(Bundle { source: printer.fit(least, options.max_bytes)?, edition, warnings })
+}

@@ -1,0 +1,64 @@
+//! A crate on its way through the stages: one text, which each stage edits.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use crate::Edition;
+use crate::error::Result;
+use crate::graph::Target;
+use crate::source::{Edits, Source};
+use crate::syntax::Tree;
+
+/// An index into the list of crates. A crate comes after all that it uses, so the binary is last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CrateId(pub usize);
+
+/// Whose code a crate is, in the order in which a bundle shows them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    /// The package being bundled.
+    Solution,
+    /// A path dependency.
+    OwnLibrary,
+    /// From a registry or from git.
+    ThirdParty,
+}
+
+pub struct Crate {
+    pub id: CrateId,
+    pub target: Rc<Target>,
+    /// The edition that `source` is in now.
+    pub edition: Edition,
+    /// All its modules, inline.
+    pub source: Source,
+    /// The crates that it uses, by the names that it knows them by.
+    pub dependencies: BTreeMap<String, CrateId>,
+    /// False once shaking has left nothing of it.
+    pub needed: bool,
+}
+
+impl Crate {
+    pub fn parse(&self) -> Result<Tree<'_>> {
+        Tree::of_file(&self.source, self.id, self.edition)
+    }
+
+    pub fn edit(&mut self, edits: Edits) {
+        self.source = self.source.edited(edits);
+    }
+}
+
+/// Edits for several crates at once, made while their texts are borrowed.
+#[derive(Default)]
+pub struct CrateEdits(BTreeMap<CrateId, Edits>);
+
+impl CrateEdits {
+    pub fn of(&mut self, krate: CrateId) -> &mut Edits {
+        self.0.entry(krate).or_default()
+    }
+
+    pub fn apply(self, crates: &mut [Crate]) {
+        for (CrateId(index), edits) in self.0 {
+            crates[index].edit(edits);
+        }
+    }
+}

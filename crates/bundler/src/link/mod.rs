@@ -1,0 +1,96 @@
+//! Stage 5: rewrites each library so that it means the same as a module of the binary.
+
+mod exported;
+mod imports;
+mod naming;
+mod older;
+mod paths;
+mod roots;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use imports::Imports;
+
+use crate::Edition;
+use crate::error::Result;
+use crate::krate::{Crate, CrateEdits, CrateId};
+use crate::names::{Forest, Mention, Namespace, Path, Program, Resolution, Site, UnitId};
+
+/// How the linked crates go together.
+pub struct Layout {
+    pub modules: BTreeMap<CrateId, String>,
+    /// Libraries' attributes that only work at the top of the file.
+    pub crate_attributes: BTreeSet<String>,
+    /// One of the binary's macros would otherwise hide one that a library calls.
+    pub libraries_first: bool,
+}
+
+/// A path in the program, with what it meant before linking.
+struct Reference<'p, 'a> {
+    unit: UnitId,
+    path: &'p Path<'a>,
+    namespace: Namespace,
+    site: Site,
+    is_import: bool,
+    found: Resolution<'a>,
+}
+
+struct Linker<'p, 'a> {
+    program: &'p Program<'a>,
+    references: &'p [Reference<'p, 'a>],
+    layout: Layout,
+    imports: Imports,
+    edits: CrateEdits,
+}
+
+pub fn link(crates: &mut [Crate], edition: Edition) -> Result<Layout> {
+    let forest = Forest::default();
+    let program = Program::index(crates, &forest)?;
+    let references = references(&program);
+    let layout = Layout {
+        modules: naming::modules(&program, &references),
+        crate_attributes: BTreeSet::new(),
+        libraries_first: exported::binary_hides_a_macro(&program, &references),
+    };
+    let (imports, edits) = Default::default();
+    let mut linker = Linker { program: &program, references: &references, layout, imports, edits };
+    linker.move_crate_attributes();
+    linker.rewrite_crate_keywords();
+    linker.rewrite_extern_crates();
+    linker.rewrite_dependency_paths();
+    linker.rename_exported_macros();
+    linker.adapt_to_older_edition(edition);
+    let Linker { layout, imports, mut edits, .. } = linker;
+    imports.write(&program, &mut edits);
+    edits.apply(crates);
+    Ok(layout)
+}
+
+fn references<'p, 'a>(program: &'p Program<'a>) -> Vec<Reference<'p, 'a>> {
+    let mut references = Vec::new();
+    for (id, unit) in program.units() {
+        if let Some(import) = unit.as_import().filter(|_| unit.node.kind() == crate::syntax::Kind::USE_TREE) {
+            for (found, namespace) in program.imported(id).iter().zip(Namespace::ALL) {
+                let (path, site, found) = (&import.path, unit.site, found.clone());
+                references.push(Reference { unit: id, path, namespace, site, is_import: true, found });
+            }
+        }
+        for mention in &unit.mentions {
+            if let Mention::Path(path, namespace, site) = mention
+                && !path.segments.is_empty()
+            {
+                let (namespace, site) = (*namespace, *site);
+                let found = program.resolve(path, namespace, site);
+                references.push(Reference { unit: id, path, namespace, site, is_import: false, found });
+            }
+        }
+    }
+    references
+}
+
+impl Linker<'_, '_> {
+    /// What follows `crate` in a path to a crate's root: `::name`, or nothing for the binary.
+    fn suffix(&self, krate: CrateId) -> String {
+        self.layout.modules.get(&krate).map_or_else(String::new, |name| format!("::{name}"))
+    }
+}

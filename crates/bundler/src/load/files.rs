@@ -1,0 +1,281 @@
+//! Gathers a crate's files into one text: `mod name;` gets its body, `include!` its contents.
+//!
+//! This works on tokens, so that it also finds declarations inside a macro's arguments.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use ra_ap_parser::TopEntryPoint;
+
+use super::Settings;
+use super::cfg::Configurer;
+use super::module_path::{Declaration, Folder};
+use crate::error::{Error, Result};
+use crate::krate::CrateId;
+use crate::macros::{self, Rules};
+use crate::source::{Edits, Place, Source, shown};
+use crate::syntax::{Kind, Token, Tree, Truth, lex, span, tree_len, whole_lines};
+
+const MAX_DEPTH: usize = 128;
+const MAX_FILE_BYTES: u64 = 16 << 20;
+/// Tokens read here never leave this stage, so their crate does not matter.
+const ANY_CRATE: CrateId = CrateId(0);
+
+pub struct Gatherer<'g> {
+    settings: Settings<'g>,
+    open_files: Vec<PathBuf>,
+    depth: usize,
+    /// The rules of the macros that have to be expanded here: see [`needs_its_arguments`].
+    eager_macros: HashMap<String, String>,
+}
+
+impl<'g> Gatherer<'g> {
+    pub fn gather(settings: Settings<'g>) -> Result<Source> {
+        let mut this =
+            Self { settings, open_files: Vec::new(), depth: 0, eager_macros: HashMap::new() };
+        let root = &settings.target.root_file;
+        let source = read_text(root).map_err(Error::Refused)?;
+        this.open_files.extend(root.canonicalize());
+        this.items(&Source::of_file(root, &source), &Folder::beside(root))
+    }
+
+    fn file(&mut self, path: &Path, folder: &Folder, from: &Place, kind: Content) -> Result<Source> {
+        let text = read_text(path).map_err(|cause| Error::at(from, cause))?;
+        let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if self.open_files.contains(&identity) {
+            return Err(Error::at(from, format!("{} includes itself", shown(&identity).display())));
+        }
+        self.open_files.push(identity);
+        let source = self.nested(&Source::of_file(path, &text), folder, from, kind);
+        self.open_files.pop();
+        source
+    }
+
+    fn nested(&mut self, source: &Source, folder: &Folder, from: &Place, kind: Content) -> Result<Source> {
+        if self.depth == MAX_DEPTH {
+            return Err(Error::at(from, format!("files or macros are nested over {MAX_DEPTH} deep")));
+        }
+        self.depth += 1;
+        let result = match kind {
+            Content::Items => self.items(source, folder),
+            Content::Expression => self.expression(source, folder),
+        };
+        self.depth -= 1;
+        result
+    }
+
+    fn items(&mut self, source: &Source, folder: &Folder) -> Result<Source> {
+        self.configured(source, &TopEntryPoint::SourceFile, folder)
+    }
+
+    fn expression(&mut self, source: &Source, folder: &Folder) -> Result<Source> {
+        let mut wrapped = Source::from("(");
+        wrapped.push(self.configured(source, &TopEntryPoint::Expr, folder)?);
+        wrapped.push(if wrapped.text().contains("//") { "\n)" } else { ")" });
+        Ok(wrapped)
+    }
+
+    fn configured(&mut self, source: &Source, entry: &TopEntryPoint, folder: &Folder) -> Result<Source> {
+        let tree = Tree::parse(self.lex(source)?, entry).map_err(|error| error.within(source))?;
+        let mut configurer =
+            Configurer { settings: self.settings, text: source.text(), edits: Edits::default() };
+        configurer.node(tree.root());
+        if source.text().starts_with("#!/") {
+            configurer.edits.delete(0..source.text().find('\n').unwrap_or(source.text().len()));
+        }
+        let source = source.edited(configurer.edits);
+        let mut edits = Edits::default();
+        self.tokens(&source, &self.lex(&source)?, folder, &mut edits)?;
+        Ok(source.edited(edits))
+    }
+
+    fn lex<'s>(&self, source: &'s Source) -> Result<Vec<Token<'s>>> {
+        lex(source.text(), ANY_CRATE, self.settings.target.edition).map_err(|e| e.within(source))
+    }
+
+    fn tokens(&mut self, source: &Source, tokens: &[Token], folder: &Folder, edits: &mut Edits) -> Result<()> {
+        let (mut at, mut arguments_end) = (0, 0);
+        while at < tokens.len() {
+            let group = |from: usize| &tokens[from..from + tree_len(&tokens[from..])];
+            at += match &tokens[at..] {
+                [keyword, name, next, ..] if keyword.kind == Kind::MOD_KW && name.is_word() => {
+                    let declaration = Declaration::at(tokens, at);
+                    let body = group(at + 2);
+                    if next.kind == Kind::L_CURLY {
+                        self.tokens(source, body, &folder.inside(&declaration), edits)?;
+                    } else if next.kind == Kind::SEMICOLON {
+                        self.module(source, &declaration, folder, at < arguments_end, edits)?;
+                    }
+                    2 + body.len()
+                }
+                [keyword, _, name, open, ..] if keyword.text == "macro_rules" && open.opens() => {
+                    let rules = group(at + 3);
+                    self.eager_macros.remove(name.name());
+                    if needs_its_arguments(rules) {
+                        let text = source.text()[span(rules)].to_owned();
+                        self.eager_macros.insert(name.name().to_owned(), text);
+                    }
+                    3 + rules.len()
+                }
+                [name, bang, open, ..] if name.is_word() && bang.text == "!" && open.opens() => {
+                    let call = Call::at(tokens, at);
+                    if name.text == "stringify" || self.call(source, &call, folder, edits)? {
+                        2 + call.arguments.len()
+                    } else {
+                        arguments_end = arguments_end.max(at + 2 + call.arguments.len());
+                        2
+                    }
+                }
+                _ => 1,
+            };
+        }
+        Ok(())
+    }
+
+    fn module(&mut self, source: &Source, declaration: &Declaration, folder: &Folder, in_macro: bool, edits: &mut Edits) -> Result<()> {
+        let place = source.place(declaration.name.start);
+        let choices = folder.files_of(declaration).map_err(|cause| Error::at(&place, cause))?;
+        let mut text = Source::default();
+        for choice in &choices {
+            // Whether a missing file matters is for the macro, or the judge's compiler, to decide.
+            let may_be_missing = choice.when != Truth::Known(true) || declaration.is_conditional();
+            let body = match choice.file.exists() {
+                false if in_macro => return Ok(()),
+                false if may_be_missing => "compile_error!(\"this module has no file\");".into(),
+                false => return Err(Error::at(&place, choice.missing(declaration))),
+                true => self.file(&choice.file, &choice.folder, &place, Content::Items)?,
+            };
+            if !text.text().is_empty() {
+                text.push("\n");
+            }
+            if let Truth::Open(rest) = &choice.when {
+                text.push(format!("#[cfg({rest})]\n"));
+            }
+            let mut header = Edits::default();
+            for attribute in declaration.path_attributes() {
+                header.delete(whole_lines(source.text(), span(attribute)));
+            }
+            header.delete(0..span(declaration.tokens).start);
+            header.delete(declaration.name.range().end..source.text().len());
+            text.push(source.edited(header));
+            text.push(" {\n");
+            text.push(body);
+            text.push(if text.text().ends_with('\n') { "}" } else { "\n}" });
+        }
+        edits.replace(span(declaration.tokens), text);
+        Ok(())
+    }
+
+    /// Replaces a call of `include!` or of an eager macro. False for any other call.
+    fn call(&mut self, source: &Source, call: &Call, folder: &Folder, edits: &mut Edits) -> Result<bool> {
+        let place = source.place(call.name.start);
+        let inside = &call.arguments[1..call.arguments.len() - 1];
+        let (replacement, kind) = if let Some(rules) = self.eager_macros.get(call.name.name()) {
+            let Some(text) = self.expansion(rules, inside) else { return Ok(false) };
+            let text = Source::standing_for(place.clone(), text);
+            let kind = self.content_of(&text);
+            (self.nested(&text, folder, &place, kind)?, kind)
+        } else if let ("include", Some(name)) = (call.name.text, self.settings.text_of(inside)) {
+            let path = place.path().with_file_name("").join(name);
+            let text = read_text(&path).map_err(|cause| Error::at(&place, cause))?;
+            let kind = self.content_of(&Source::of_file(&path, &text));
+            (self.file(&path, &Folder::beside(&path), &place, kind)?, kind)
+        } else {
+            return Ok(false);
+        };
+        let (mut range, mut replacement) = (call.range.clone(), replacement);
+        if let (Content::Items, Some(end)) = (kind, call.semicolon_end) {
+            range.end = end;
+        }
+        if kind == Content::Items && replacement.text().contains("//") {
+            replacement.push("\n");
+        }
+        edits.replace(range, replacement);
+        Ok(true)
+    }
+
+    fn expansion(&self, rules: &str, arguments: &[Token]) -> Option<String> {
+        let rules = lex(rules, ANY_CRATE, self.settings.target.edition).ok()?;
+        let tokens = Rules::parse(&rules[1..rules.len() - 1], false)?.expand(arguments)?;
+        macros::as_text(&tokens)
+    }
+
+    /// A text that parses as neither counts as what its first word suggests, for the error's sake.
+    fn content_of(&self, source: &Source) -> Content {
+        let Ok(tokens) = self.lex(source) else { return Content::Items };
+        let parses = |entry| Tree::parse(tokens.clone(), &entry).is_ok();
+        let starts_like_item = tokens.first().is_none_or(|t| t.is_word() || t.kind == Kind::POUND);
+        if parses(TopEntryPoint::SourceFile) || starts_like_item && !parses(TopEntryPoint::Expr) {
+            Content::Items
+        } else {
+            Content::Expression
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Content {
+    Items,
+    Expression,
+}
+
+struct Call<'t> {
+    name: &'t Token<'t>,
+    /// With their brackets.
+    arguments: &'t [Token<'t>],
+    range: std::ops::Range<usize>,
+    semicolon_end: Option<usize>,
+}
+
+impl<'t> Call<'t> {
+    fn at(tokens: &'t [Token<'t>], name: usize) -> Self {
+        let end = name + 2 + tree_len(&tokens[name + 2..]);
+        let mut start = name;
+        while let [.., first, second] = &tokens[..start]
+            && (first.text, second.text) == (":", ":")
+        {
+            start -= 2;
+            let has_segment = tokens[..start].last().map(|token| token.kind);
+            start -= usize::from(matches!(has_segment, Some(Kind::IDENT | Kind::CRATE_KW)));
+        }
+        let semicolon = tokens.get(end).filter(|token| token.kind == Kind::SEMICOLON);
+        Self {
+            name: &tokens[name],
+            arguments: &tokens[name + 2..end],
+            range: span(&tokens[start..end]),
+            semicolon_end: semicolon.map(|token| token.range().end),
+        }
+    }
+}
+
+/// Whether a macro declares a module, or picks a file or a feature by its arguments.
+/// No edit of its definition could then serve every call.
+fn needs_its_arguments(rules: &[Token]) -> bool {
+    let has_dollar = |group: &[Token]| group[..tree_len(group)].iter().any(|t| t.text == "$");
+    (0..rules.len()).any(|at| {
+        let text = |ahead: usize| rules.get(at + ahead).map_or("", |token| token.text);
+        match (text(0), text(1), text(2), text(3)) {
+            ("mod", _, ";", _) | ("mod", "$", _, ";") | ("feature", "=", "$", _) => true,
+            ("include", "!", ..) => true,
+            ("include_str" | "include_bytes" | "env", "!", ..) => has_dollar(&rules[at + 2..]),
+            _ => false,
+        }
+    })
+}
+
+pub fn read_bytes(path: &Path) -> std::result::Result<Vec<u8>, String> {
+    let fail = |cause: String| format!("cannot read {}: {cause}", shown(path).display());
+    match std::fs::metadata(path) {
+        Ok(about) if !about.is_file() => Err(fail("it is not a file".into())),
+        Ok(about) if about.len() > MAX_FILE_BYTES => Err(fail("it is over 16 MB".into())),
+        _ => std::fs::read(path).map_err(|error| fail(error.to_string())),
+    }
+}
+
+pub fn read_text(path: &Path) -> std::result::Result<String, String> {
+    String::from_utf8(read_bytes(path)?).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
+        format!("{}:{line}: the file is not UTF-8", shown(path).display())
+    })
+}

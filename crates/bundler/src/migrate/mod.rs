@@ -1,0 +1,54 @@
+//! Stage 4: carries each crate to the bundle's edition, with rustc's own migration lints.
+
+mod checker;
+mod exported;
+mod upgrade;
+
+pub use checker::Checker;
+pub use upgrade::upgrade;
+
+use crate::Edition;
+use crate::error::{Error, Result};
+use crate::krate::Crate;
+use crate::source::Source;
+
+/// Lints for code that compiles on both sides of an edition but means something else.
+const CHANGES_MEANING: [(&str, Edition, &str); 8] = [
+    ("array_into_iter", Edition::E2021, "whether an array's `into_iter` yields references"),
+    ("non_fmt_panics", Edition::E2021, "whether this panic message is a format string"),
+    ("rust_2021_incompatible_closure_captures", Edition::E2021, "what this closure captures"),
+    ("rust_2021_prelude_collisions", Edition::E2021, "which method this calls"),
+    ("boxed_slice_into_iter", Edition::E2024, "whether a boxed slice's `into_iter` yields references"),
+    ("if_let_rescope", Edition::E2024, "when this `if let` drops its temporaries"),
+    ("rust_2024_prelude_collisions", Edition::E2024, "which method this calls"),
+    ("tail_expr_drop_order", Edition::E2024, "when this last expression drops its temporaries"),
+];
+
+/// No lint rewrites code for an older edition, so the finished bundle is checked as it stands.
+/// Returns a warning for each place where its meaning is known to differ.
+pub fn check_downgrade(bundle: &Source, crates: &[Crate], edition: Edition, checker: &Checker) -> Result<Vec<String>> {
+    let newer: Vec<&Crate> = crates.iter().filter(|k| k.needed && k.edition > edition).collect();
+    if newer.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut arguments = vec![format!("--edition={edition}"), "--cap-lints=allow".to_owned()];
+    let crossed = || CHANGES_MEANING.iter().filter(|(_, since, _)| *since > edition);
+    arguments.extend(crossed().map(|(lint, ..)| format!("--force-warn={lint}")));
+    let report = checker.check(bundle.text(), &arguments)?;
+    if let Some(error) = report.errors().next() {
+        let cause = format!("this does not compile as edition {edition}: {}", error.message);
+        return Err(Error::at(&bundle.place(error.offset()), cause));
+    }
+    let mut warnings = Vec::new();
+    for found in &report.diagnostics {
+        let place = bundle.place(found.offset());
+        if let Some((_, since, what)) = crossed().find(|(lint, ..)| found.lint() == Some(lint))
+            && let Some(krate) = newer.iter().find(|krate| krate.source.draws_on_file_of(&place))
+            && krate.edition >= *since
+        {
+            warnings.push(format!("{place}: editions {} and {edition} differ in {what}", krate.edition));
+        }
+    }
+    warnings.dedup();
+    Ok(warnings)
+}

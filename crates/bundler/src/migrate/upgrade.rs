@@ -1,0 +1,158 @@
+//! Moves crates to a newer edition one step at a time, each compiled alone as Cargo would.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::path::PathBuf;
+
+use super::checker::{Checker, Diagnostic, Report};
+use super::{CHANGES_MEANING, exported};
+use crate::Edition;
+use crate::error::{Error, Result};
+use crate::krate::{Crate, CrateId, Role};
+use crate::source::Edits;
+use crate::syntax::Kind;
+
+/// Fixes that overlap take another round, and so does a lint that hid behind another.
+const MAX_ROUNDS: usize = 8;
+
+/// Returns warnings about what rustc cannot see.
+pub fn upgrade(crates: &mut [Crate], edition: Edition, checker: &Checker) -> Result<Vec<String>> {
+    // Cargo silences lints in other people's crates, so those are checked in any edition.
+    let mut wanted = BTreeSet::new();
+    for krate in crates.iter().rev().filter(|krate| krate.needed) {
+        if krate.edition < edition || krate.target.role == Role::ThirdParty || wanted.contains(&krate.id) {
+            wanted.insert(krate.id);
+            wanted.extend(krate.dependencies.values());
+        }
+    }
+    let mut warnings = exported::upgrade(crates, edition)?;
+    let mut upgrader = Upgrader { checker, compiled: BTreeMap::new() };
+    for id in wanted {
+        let krate = &mut crates[id.0];
+        while let Some(next) = krate.edition.next().filter(|&next| next <= edition) {
+            upgrader.step(krate, next)?;
+        }
+        let metadata = upgrader.finish(krate)?;
+        upgrader.compiled.insert(id, metadata);
+    }
+    warnings.dedup();
+    Ok(warnings)
+}
+
+struct Upgrader<'c> {
+    checker: &'c Checker<'c>,
+    compiled: BTreeMap<CrateId, PathBuf>,
+}
+
+impl Upgrader<'_> {
+    fn check(&self, krate: &Crate, extra: &[&str]) -> Result<Report> {
+        let kind = if krate.target.is_binary { "bin" } else { "lib" };
+        let mut arguments = vec![
+            format!("--edition={}", krate.edition),
+            format!("--crate-type={kind}"),
+            format!("--crate-name={}", krate.target.crate_name()),
+        ];
+        for (name, id) in &krate.dependencies {
+            arguments.push(format!("--extern={name}={}", self.compiled[id].display()));
+        }
+        // rustc finds the dependencies' own dependencies by name, in these folders.
+        let folders = self.compiled.values().filter_map(|file| file.parent());
+        if !krate.dependencies.is_empty() {
+            arguments.extend(folders.map(|folder| format!("-Ldependency={}", folder.display())));
+        }
+        arguments.extend(extra.iter().map(|&argument| argument.to_owned()));
+        self.checker.check(krate.source.text(), &arguments)
+    }
+
+    fn step(&self, krate: &mut Crate, next: Edition) -> Result<()> {
+        let group = format!("--force-warn=rust-{next}-compatibility");
+        for _ in 0..MAX_ROUNDS {
+            let report = self.check(krate, &["--cap-lints=allow", &group])?;
+            if let Some(error) = report.errors().next() {
+                return Err(Error::at(&krate.source.place(error.offset()), &error.message));
+            }
+            let mut found = report.diagnostics;
+            if krate.source.text().contains("ONLINE_JUDGE") {
+                let on_judge = self.check(krate, &["--cap-lints=allow", &group, "--cfg=ONLINE_JUDGE"])?;
+                found.extend(on_judge.diagnostics);
+            }
+            if apply_fixes(krate, &found, next)? {
+                break;
+            }
+        }
+        krate.edition = next;
+        Ok(())
+    }
+
+    /// Compiles a crate in its last edition, and allows the lints that are errors only here.
+    fn finish(&self, krate: &mut Crate) -> Result<PathBuf> {
+        let was_upgraded = krate.edition > krate.target.edition;
+        let may_allow = was_upgraded || krate.target.role == Role::ThirdParty;
+        for round in 1.. {
+            let report = self.check(krate, &[])?;
+            let is_fatal = |error: &&Diagnostic| error.lint().is_none() || !may_allow || round == MAX_ROUNDS;
+            if let Some(error) = report.errors().find(is_fatal) {
+                let context = format!("this cannot be carried to edition {}: ", krate.edition);
+                let cause = format!("{}{}", if was_upgraded { &context } else { "" }, error.message);
+                return Err(Error::at(&krate.source.place(error.offset()), cause));
+            }
+            if report.errors().next().is_none() {
+                return Ok(report.metadata);
+            }
+            krate.edit(allowances(krate, &report)?);
+        }
+        unreachable!("the last round makes every error fatal")
+    }
+}
+
+/// Returns whether every fix was applied.
+fn apply_fixes(krate: &mut Crate, found: &[Diagnostic], next: Edition) -> Result<bool> {
+    let mut applied: Vec<(Range<usize>, &str)> = Vec::new();
+    let mut is_complete = true;
+    for diagnostic in found {
+        let lint = diagnostic.lint().unwrap_or_default();
+        // This one only warns, and a library's module allows warnings.
+        if lint == "unsafe_op_in_unsafe_fn" && !krate.target.is_binary {
+            continue;
+        }
+        let Some(fix) = diagnostic.fix() else {
+            if let Some((_, _, what)) = CHANGES_MEANING.iter().find(|(name, ..)| *name == lint) {
+                let old = krate.edition;
+                let cause = format!("editions {old} and {next} differ in {what}, and rustc has no fix; bundle with --edition {old}");
+                return Err(Error::at(&krate.source.place(diagnostic.offset()), cause));
+            }
+            continue;
+        };
+        let overlaps = |(new, _): &(Range<usize>, &str)| {
+            applied.iter().any(|(old, _)| old.start < new.end && new.start < old.end || old.start == new.start)
+        };
+        if fix.iter().all(|part| applied.contains(part)) {
+            continue;
+        } else if fix.iter().any(overlaps) {
+            is_complete = false;
+        } else {
+            applied.extend(fix);
+        }
+    }
+    let mut edits = Edits::default();
+    applied.into_iter().for_each(|(range, text)| edits.replace(range, text));
+    krate.edit(edits);
+    Ok(is_complete)
+}
+
+/// A library allows a lint as a whole; the binary, which becomes the file, only on the item.
+fn allowances(krate: &Crate, report: &Report) -> Result<Edits> {
+    let tree = krate.parse()?;
+    let mut allowed = BTreeSet::new();
+    for error in report.errors() {
+        let lint = error.lint().unwrap_or_default();
+        let mut items = tree.root().children().filter(|item| item.kind() != Kind::MACRO_RULES);
+        allowed.insert(match items.find(|item| item.range().contains(&error.offset())) {
+            Some(item) if krate.target.is_binary => (item.range().start, format!("#[allow({lint})]\n")),
+            _ => (0, format!("#![allow({lint})]\n")),
+        });
+    }
+    let mut edits = Edits::default();
+    allowed.into_iter().for_each(|(offset, attribute)| edits.insert(offset, attribute));
+    Ok(edits)
+}

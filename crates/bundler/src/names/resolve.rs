@@ -1,0 +1,437 @@
+//! Follows a path through modules, imports, globs and the preludes.
+
+use std::collections::{HashMap, HashSet};
+
+use super::unit::Visibility;
+use super::{ImportForm, Path, Program, ScopeId, Site, UnitId, UnitKind};
+use crate::Edition;
+use crate::krate::CrateId;
+use crate::syntax::{Kind, Token};
+
+/// Import chains in real code settle in a few passes; this only ends a cycle that flips.
+const MAX_PASSES: usize = 200;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Namespace {
+    Type,
+    Value,
+    Macro,
+}
+
+impl Namespace {
+    pub const ALL: [Self; 3] = [Self::Type, Self::Value, Self::Macro];
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Definition<'a> {
+    Unit(UnitId),
+    /// Something of this name outside the index: in std, a generic parameter or a variable.
+    Foreign(&'a str),
+}
+
+/// How a path's first segment was found.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Start {
+    #[default]
+    Unknown,
+    InScope,
+    /// At the crate's root, as edition 2015 reads imports and `::name`.
+    CrateRoot,
+    /// Among the dependencies, or through this `extern crate` at the root. `None` is a part of std.
+    Extern { krate: Option<CrateId>, item: Option<UnitId> },
+    /// A `macro_rules!` further up in the text.
+    Textual,
+    /// Through `#[macro_use] extern crate`.
+    MacroUse,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Resolution<'a> {
+    pub definitions: Vec<Definition<'a>>,
+    /// The imports and modules on the way.
+    pub via: Vec<UnitId>,
+    pub start: Start,
+    /// How many segments are left over, as members of the definitions: 1 for `Grid::new`.
+    pub members: usize,
+    /// Nothing was found, but a glob from std or an opaque macro call might supply the name.
+    is_guess: bool,
+}
+
+impl Resolution<'_> {
+    pub fn units(&self) -> impl Iterator<Item = UnitId> {
+        self.definitions.iter().filter_map(|definition| match definition {
+            Definition::Unit(id) => Some(*id),
+            Definition::Foreign(_) => None,
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Found {
+    No,
+    /// There is a glob from std, or a macro that we could not expand.
+    Perhaps,
+    /// Something has that name, but it may not hide what lies further out.
+    Yes,
+    Surely,
+}
+
+struct Search<'a> {
+    name: &'a str,
+    namespace: Namespace,
+    site: Site,
+    /// An import does not see itself.
+    importer: Option<UnitId>,
+    visited: HashMap<ScopeId, Found>,
+}
+
+impl<'a> Program<'a> {
+    pub fn resolve(&self, path: &Path<'a>, namespace: Namespace, site: Site) -> Resolution<'a> {
+        self.resolve_for(None, path, namespace, site)
+    }
+
+    pub fn imported(&self, import: UnitId) -> &[Resolution<'a>] {
+        self.imports.get(&import).map_or(&[], |resolutions| resolutions)
+    }
+
+    /// Brings the imports from unit `first` on up to date.
+    pub(super) fn resolve_imports(&mut self, first: usize) {
+        let ids = (first..self.units.len()).map(UnitId);
+        let imports: Vec<UnitId> = ids.filter(|&id| self[id].as_import().is_some()).collect();
+        for _ in 0..MAX_PASSES {
+            let mut changed = false;
+            for &id in &imports {
+                let now = Namespace::ALL.map(|namespace| self.resolve_import(id, namespace));
+                changed |= self.imports.get(&id) != Some(&now);
+                self.imports.insert(id, now);
+            }
+            if !changed {
+                return;
+            }
+        }
+    }
+
+    fn resolve_import(&self, id: UnitId, namespace: Namespace) -> Resolution<'a> {
+        let mut found = Resolution::default();
+        let Some(import) = self[id].as_import() else { return found };
+        let last = import.path.segments[import.path.segments.len() - 1];
+        match import.form {
+            _ if import.form != ImportForm::Named && namespace != Namespace::Type => {}
+            ImportForm::ExternCrate => self.find_crate(self[id].krate, last.name(), &mut found),
+            _ => found = self.resolve_for(Some(id), &import.path, namespace, self[id].site),
+        }
+        if found.members > 0 {
+            // An import can only go on from std, or to a variant; both stand for their members.
+            for definition in &mut found.definitions {
+                if let Definition::Foreign(name) = definition {
+                    *name = last.name();
+                }
+            }
+            if namespace == Namespace::Macro {
+                found.definitions.retain(|definition| matches!(definition, Definition::Foreign(_)));
+            }
+        }
+        found
+    }
+
+    fn resolve_for(&self, importer: Option<UnitId>, path: &Path<'a>, namespace: Namespace, site: Site) -> Resolution<'a> {
+        let mut found = Resolution::default();
+        let search = |index: usize| {
+            let is_last = index + 1 == path.segments.len();
+            let namespace = if is_last { namespace } else { Namespace::Type };
+            Search { name: path.segments[index].name(), namespace, site, importer, visited: HashMap::new() }
+        };
+        let Some(first) = path.segments.first() else { return found };
+        self.find_first(first, path.global.is_some(), search(0), &mut found);
+        for (index, segment) in path.segments.iter().enumerate().skip(1) {
+            let scope_of = |id: UnitId| match self[id].kind {
+                UnitKind::Module(scope) => Some((id, scope)),
+                _ => None,
+            };
+            let modules: Vec<_> = found.units().filter_map(scope_of).collect();
+            if modules.is_empty() {
+                found.members = path.segments.len() - index;
+                break;
+            }
+            let is_foreign = |definition: &Definition| matches!(definition, Definition::Foreign(_));
+            let also_foreign = std::mem::take(&mut found.definitions).iter().any(is_foreign);
+            let mut perhaps = false;
+            for (module, scope) in modules {
+                found.via.push(module);
+                if segment.kind == Kind::SUPER_KW {
+                    found.definitions.push(Definition::Unit(self.module_of(self[module].site.scope)));
+                } else {
+                    perhaps |= self.find_in(scope, &mut search(index), &mut found) == Found::Perhaps;
+                }
+            }
+            found.is_guess = perhaps && found.definitions.is_empty();
+            if perhaps || also_foreign {
+                found.definitions.push(Definition::Foreign(segment.name()));
+            }
+        }
+        found.definitions.sort_unstable();
+        found.definitions.dedup();
+        found.via.sort_unstable();
+        found.via.dedup();
+        found
+    }
+
+    fn find_first(&self, first: &Token<'a>, is_global: bool, mut search: Search<'a>, found: &mut Resolution<'a>) {
+        let module = self.module_of(search.site.scope);
+        let krate = self[module].krate;
+        let by_keyword = match first.kind {
+            Kind::CRATE_KW if first.text == "$crate" => self.root(first.krate),
+            Kind::CRATE_KW => self.root(krate),
+            Kind::SELF_KW => Some(module),
+            Kind::SUPER_KW => Some(self.module_of(self[module].site.scope)),
+            _ => None,
+        };
+        if let Some(module) = by_keyword {
+            found.start = Start::InScope;
+            let is_module = search.namespace == Namespace::Type;
+            return found.definitions.extend(is_module.then_some(Definition::Unit(module)));
+        }
+        let from_root = first.edition == Edition::E2015 && (is_global || search.importer.is_some());
+        let mut best = Found::No;
+        if from_root {
+            best = self.find_in(self[self.roots[&krate]].site.scope, &mut search, found);
+            found.start = Start::CrateRoot;
+        } else if !is_global {
+            best = self.find_lexically(&mut search, found);
+        }
+        if best < Found::Yes {
+            found.start = Start::Unknown;
+        }
+        match search.namespace {
+            Namespace::Type if best < Found::Yes => self.find_extern(krate, &search, found),
+            Namespace::Macro if found.units().next().is_none() => self.find_macro_use(krate, search.name, found),
+            _ => {}
+        }
+        // A path that starts nowhere may be in a prelude, but an import may still be waiting.
+        let in_prelude = found.definitions.is_empty() && (search.importer.is_none() || best == Found::Perhaps || search.namespace == Namespace::Type);
+        if in_prelude || found.start == Start::Textual && best < Found::Surely {
+            found.definitions.push(Definition::Foreign(search.name));
+        }
+    }
+
+    fn find_lexically(&self, search: &mut Search<'a>, found: &mut Resolution<'a>) -> Found {
+        let mut best = Found::No;
+        found.start = Start::InScope;
+        if search.namespace == Namespace::Macro {
+            best = self.find_textually(search, found);
+        }
+        let mut scope = Some(search.site.scope);
+        // An import in a block hides a `macro_rules!` outside it, so blocks are always searched.
+        while let Some(current) = scope {
+            scope = self.scopes[current.0].outer;
+            if best < Found::Surely || search.namespace == Namespace::Macro && scope.is_some() {
+                best = best.max(self.find_in(current, search, found));
+            }
+        }
+        best
+    }
+
+    fn find_textually(&self, search: &Search<'a>, found: &mut Resolution<'a>) -> Found {
+        let krate = self[self.module_of(search.site.scope)].krate;
+        let mut in_sight: Vec<UnitId> = self.macros_named(krate, search.name).to_vec();
+        in_sight.retain(|&id| (self[id].site.position..self[id].site.macro_reach).contains(&search.site.position));
+        // Those from one call share its position; we keep them all.
+        let unconditional = in_sight.iter().filter(|&&id| !self.is_conditional(id));
+        let latest = unconditional.map(|&id| self[id].site.position).max();
+        in_sight.retain(|&id| Some(self[id].site.position) >= latest);
+        if in_sight.is_empty() {
+            return Found::No;
+        }
+        found.start = Start::Textual;
+        found.definitions.extend(in_sight.into_iter().map(Definition::Unit));
+        if latest.is_some() { Found::Surely } else { Found::Yes }
+    }
+
+    fn find_in(&self, scope: ScopeId, search: &mut Search<'a>, found: &mut Resolution<'a>) -> Found {
+        let data = &self.scopes[scope.0];
+        let mut best = if data.has_opaque_call { Found::Perhaps } else { Found::No };
+        for &id in data.names.get(search.name).into_iter().flatten() {
+            if search.importer != Some(id) && self.is_visible(id, search.site) {
+                best = best.max(self.take(id, search.namespace, found));
+            }
+        }
+        if best == Found::Surely || data.globs.is_empty() {
+            return best;
+        }
+        if let Some(&before) = search.visited.get(&scope) {
+            return before.max(best);
+        }
+        search.visited.insert(scope, best);
+        for &glob in &data.globs {
+            let Some(source) = self.imported(glob).first() else { continue };
+            if search.importer == Some(glob) || !self.is_visible(glob, search.site) {
+                continue;
+            }
+            for &definition in &source.definitions {
+                let through = match self.scope_behind(definition) {
+                    Some(inner) => self.find_in(inner, search, found).min(Found::Yes),
+                    None => Found::Perhaps,
+                };
+                if through > Found::No {
+                    found.via.push(glob);
+                    found.via.extend(&source.via);
+                    found.via.extend(source.units());
+                }
+                best = best.max(through);
+            }
+        }
+        search.visited.insert(scope, best);
+        best
+    }
+
+    /// Adds what a unit of the right name stands for in a namespace.
+    fn take(&self, id: UnitId, namespace: Namespace, found: &mut Resolution<'a>) -> Found {
+        let unit = &self[id];
+        let is_sure = match (&unit.kind, namespace) {
+            (UnitKind::Import(_), _) => {
+                let target = self.imported(id).get(namespace as usize);
+                let Some(target) = target.filter(|target| !target.definitions.is_empty()) else {
+                    return Found::No;
+                };
+                found.via.push(id);
+                found.via.extend(&target.via);
+                if target.is_guess {
+                    return Found::Perhaps;
+                }
+                found.definitions.extend(&target.definitions);
+                // We cannot tell which namespaces a name from std fills.
+                target.units().next().is_some() && target.members == 0
+            }
+            (UnitKind::Type(_), Namespace::Value) => {
+                found.definitions.push(Definition::Unit(id));
+                false
+            }
+            (UnitKind::Module(_) | UnitKind::Type(_) | UnitKind::Alias | UnitKind::Trait, Namespace::Type)
+            | (UnitKind::Value, Namespace::Value)
+            | (UnitKind::Macro { .. }, Namespace::Macro) => {
+                found.definitions.push(Definition::Unit(id));
+                true
+            }
+            _ => return Found::No,
+        };
+        if is_sure && !unit.site.is_conditional { Found::Surely } else { Found::Yes }
+    }
+
+    fn find_extern(&self, krate: CrateId, search: &Search<'a>, found: &mut Resolution<'a>) {
+        let mut is_declared = false;
+        for &item in self.extern_crates.get(&krate).into_iter().flatten() {
+            if self[item].name == Some(search.name) && let Some(target) = self.imported(item).first() {
+                self.take(item, Namespace::Type, found);
+                let krate = target.units().next().map(|root| self[root].krate);
+                found.start = Start::Extern { krate, item: Some(item) };
+                is_declared = true;
+            }
+        }
+        if !is_declared && self.crates[krate.0].dependencies.contains_key(search.name) {
+            self.find_crate(krate, search.name, found);
+        }
+    }
+
+    fn find_crate(&self, user: CrateId, name: &'a str, found: &mut Resolution<'a>) {
+        let dependency = self.crates[user.0].dependencies.get(name).copied();
+        let krate = if name == "self" { Some(user) } else { dependency };
+        let root = krate.and_then(|krate| self.root(krate));
+        found.definitions.push(root.map_or(Definition::Foreign(name), Definition::Unit));
+        found.start = Start::Extern { krate: root.and(krate), item: None };
+    }
+
+    fn find_macro_use(&self, krate: CrateId, name: &'a str, found: &mut Resolution<'a>) {
+        // A later `extern crate` wins.
+        for &item in self.extern_crates.get(&krate).into_iter().flatten().rev() {
+            let Some(attribute) = self[item].node.attributes().find(|a| a.mentions("macro_use")) else { continue };
+            let is_listed = attribute.name() != "macro_use" || attribute.arguments().is_empty() || attribute.mentions(name);
+            let root = self.imported(item).first().and_then(|target| target.units().next());
+            let Some(root) = root.filter(|_| is_listed) else { continue };
+            let (site, visited) = (self[item].site, HashMap::new());
+            let mut search = Search { name, namespace: Namespace::Macro, site, importer: None, visited };
+            if self.find_in(self[root].site.scope, &mut search, found) >= Found::Yes {
+                found.via.push(item);
+                found.start = Start::MacroUse;
+                return;
+            }
+        }
+    }
+
+    fn scope_behind(&self, definition: Definition) -> Option<ScopeId> {
+        match definition {
+            Definition::Unit(id) => match self[id].kind {
+                UnitKind::Module(scope) | UnitKind::Type(Some(scope)) => Some(scope),
+                _ => None,
+            },
+            Definition::Foreign(_) => None,
+        }
+    }
+
+    fn is_visible(&self, id: UnitId, from: Site) -> bool {
+        let viewer = self.module_of(from.scope);
+        match self[id].visibility {
+            Visibility::Public => true,
+            Visibility::Restricted => self[id].krate == self[viewer].krate,
+            Visibility::Private => {
+                let home = self.module_of(self[id].site.scope);
+                self.outward(viewer).any(|outer| outer == home)
+            }
+        }
+    }
+
+    /// Whatever has this name in any module, with the imports that put it there.
+    pub fn everything_named(&self, name: &'a str) -> Resolution<'a> {
+        let mut found = Resolution::default();
+        for (index, _) in self.scopes.iter().enumerate().filter(|(_, scope)| scope.outer.is_none()) {
+            let scope = ScopeId(index);
+            let site = Site { scope, position: 0, macro_reach: 0, is_conditional: false };
+            for namespace in Namespace::ALL {
+                let mut search = Search { name, namespace, site, importer: None, visited: HashMap::new() };
+                let mut here = Resolution::default();
+                if self.find_in(scope, &mut search, &mut here) >= Found::Yes {
+                    found.definitions.extend(here.definitions);
+                    found.via.extend(here.via);
+                }
+            }
+        }
+        found
+    }
+
+    /// All that may be a trait in sight at a site, with the imports that bring each in.
+    /// A glob from std appears under the name of its module.
+    pub fn traits_in_sight(&self, site: Site) -> Vec<(Definition<'a>, Vec<UnitId>)> {
+        let mut traits = Vec::new();
+        let mut followed = HashSet::new();
+        let lexical = std::iter::successors(Some(site.scope), |scope| self.scopes[scope.0].outer);
+        let mut scopes: Vec<(ScopeId, Vec<UnitId>)> = lexical.map(|scope| (scope, Vec::new())).collect();
+        while let Some((scope, way)) = scopes.pop() {
+            let data = &self.scopes[scope.0];
+            let visible = |id: &&UnitId| self.is_visible(**id, site);
+            for &id in data.names.values().flatten().filter(visible) {
+                let mut found = Resolution::default();
+                self.take(id, Namespace::Type, &mut found);
+                for &definition in &found.definitions {
+                    let may_be_trait = match definition {
+                        Definition::Unit(id) => matches!(self[id].kind, UnitKind::Trait),
+                        Definition::Foreign(name) => name.starts_with(char::is_uppercase),
+                    };
+                    traits.extend(may_be_trait.then(|| (definition, [&way[..], &found.via].concat())));
+                }
+            }
+            if data.has_opaque_call {
+                traits.push((Definition::Foreign("prelude"), way.clone()));
+            }
+            for &glob in data.globs.iter().filter(visible).filter(|&&glob| followed.insert(glob)) {
+                let Some(source) = self.imported(glob).first() else { continue };
+                let way = [&way[..], &[glob], &source.via, &source.units().collect::<Vec<_>>()].concat();
+                for &definition in &source.definitions {
+                    match self.scope_behind(definition) {
+                        Some(inner) => scopes.push((inner, way.clone())),
+                        None => traits.push((definition, way.clone())),
+                    }
+                }
+            }
+        }
+        traits
+    }
+}

@@ -1,0 +1,134 @@
+//! Stage 6: lays the linked crates out as one file, as readable as the size limit allows.
+
+mod licence;
+mod minify;
+mod sensitive;
+mod tidy;
+
+use std::fmt::Write;
+
+use sensitive::Sensitivity;
+
+use crate::error::{Error, Result};
+use crate::krate::{Crate, Role};
+use crate::link::Layout;
+use crate::source::Source;
+
+/// Which crates are minified.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Minified {
+    Nothing,
+    ThirdParty,
+    Libraries,
+    Everything,
+}
+
+impl Minified {
+    fn covers(self, role: Role) -> bool {
+        self >= match role {
+            Role::ThirdParty => Self::ThirdParty,
+            Role::OwnLibrary => Self::Libraries,
+            Role::Solution => Self::Everything,
+        }
+    }
+}
+
+pub struct Printer<'p> {
+    /// The binary, then the libraries in the order in which they are shown.
+    crates: Vec<&'p Crate>,
+    layout: &'p Layout,
+    heading: &'p [String],
+    sensitivity: Sensitivity,
+}
+
+impl<'p> Printer<'p> {
+    pub fn new(crates: &'p [Crate], layout: &'p Layout, heading: &'p [String]) -> Result<Self> {
+        let mut crates: Vec<&Crate> = crates.iter().rev().filter(|krate| krate.needed).collect();
+        crates.sort_by_key(|krate| krate.target.role);
+        Ok(Self { sensitivity: Sensitivity::of(&crates)?, crates, layout, heading })
+    }
+
+    /// The most readable text, from `least` on, that fits.
+    pub fn fit(&self, least: Minified, max_bytes: Option<usize>) -> Result<String> {
+        let levels = [Minified::Nothing, Minified::ThirdParty, Minified::Libraries, Minified::Everything];
+        let mut size = 0;
+        for level in levels.into_iter().filter(|&level| level >= least) {
+            let file = self.file(level)?;
+            size = file.text().len();
+            if max_bytes.is_none_or(|limit| size <= limit) {
+                return Ok(file.text().to_owned());
+            }
+        }
+        let limit = max_bytes.unwrap_or_default();
+        let mut message = format!("the bundle is {size} bytes even when minified, and the limit is {limit}:");
+        for krate in &self.crates {
+            let bytes = self.section(krate, Minified::Everything)?.text().len();
+            let kind = if krate.target.is_binary { " (binary)" } else { "" };
+            let _ = write!(message, "\n{bytes:>9}  {}{kind}", krate.target.package.name);
+            size -= bytes.min(size);
+        }
+        let _ = write!(message, "\n{size:>9}  heading and licence text");
+        Err(Error::TooLarge(message))
+    }
+
+    pub fn file(&self, minified: Minified) -> Result<Source> {
+        let mut file = Source::from(comment(self.heading));
+        let gap = if minified == Minified::Everything { "" } else { "\n" };
+        file.push(if self.heading.is_empty() { "" } else { gap });
+        for attribute in &self.layout.crate_attributes {
+            file.push(format!("{attribute}\n"));
+        }
+        let mut libraries = Source::default();
+        for library in &self.crates[1..] {
+            libraries.push(gap);
+            libraries.push(self.section(library, minified)?);
+        }
+        let third_party = self.crates.iter().filter(|krate| krate.target.role == Role::ThirdParty);
+        if third_party.into_iter().any(|krate| licence::offers_mit(&krate.target.package)) {
+            libraries.push(format!("{gap}{}", comment(licence::MIT.lines())));
+        }
+        let binary = self.section(self.crates[0], minified)?;
+        let (end, mut split) = (binary.text().len(), binary.text().len());
+        if self.layout.libraries_first {
+            let tree = crate::syntax::Tree::of_file(&binary, self.crates[0].id, self.crates[0].edition)?;
+            split = tree.root().start_of_items(binary.text());
+            libraries.push(gap);
+        }
+        file.push(binary.part(0..split));
+        file.push(libraries);
+        file.push(binary.part(split..end));
+        Ok(file)
+    }
+
+    fn section(&self, krate: &Crate, minified: Minified) -> Result<Source> {
+        let role = krate.target.role;
+        let is_minified = minified.covers(role);
+        let mut body = tidy::tidy(krate, &self.sensitivity)?;
+        if is_minified {
+            let text = minify::minify(body.text(), krate.edition, &self.sensitivity);
+            body = text.map_err(|error| error.within(&body))?.into();
+        }
+        let Some(module) = self.layout.modules.get(&krate.id) else {
+            body.push("\n");
+            return Ok(body);
+        };
+        let notice = (role == Role::ThirdParty).then(|| licence::notice(&krate.target));
+        let mut section = Source::from(comment(notice.unwrap_or_default()));
+        // What a library offers is unused in a binary. Code from elsewhere is not ours to mend.
+        let is_as_written = role != Role::ThirdParty && krate.edition == krate.target.edition;
+        let lints = if is_as_written && !module.contains(char::is_uppercase) { "unused" } else { "warnings" };
+        let (line, space) = if is_minified { ("", "") } else { ("\n", " ") };
+        section.push(format!("#[allow({lints})]{line}mod {module}{space}{{{line}"));
+        section.push(body);
+        section.push(format!("{line}}}\n"));
+        Ok(section)
+    }
+}
+
+/// Line comments that stay comments whatever the text holds.
+fn comment(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    // rustc rejects characters that change the direction of text.
+    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let each = lines.into_iter().map(|line| format!("// {}", line.as_ref().replace(is_unsafe, " ")));
+    each.map(|line| format!("{}\n", line.trim_end())).collect()
+}

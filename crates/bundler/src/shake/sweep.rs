@@ -1,0 +1,54 @@
+//! Deletes the text of what was not marked.
+
+use std::collections::HashSet;
+
+use super::mark::Marker;
+use crate::krate::CrateEdits;
+use crate::names::{Program, Unit, UnitKind};
+use crate::source::Edits;
+use crate::syntax::{Kind, Node, whole_lines};
+
+pub fn sweep(program: &Program, marker: &Marker) -> CrateEdits {
+    let mut edits = CrateEdits::default();
+    for (id, unit) in program.units().filter(|(_, unit)| !unit.is_expanded) {
+        let text = program.crate_of(id).source.text();
+        let is_leaf_of_use = unit.node.kind() == Kind::USE_TREE;
+        if marker.is_live(id) && matches!(unit.kind, UnitKind::Use) {
+            let leaves = unit.children.iter().filter(|&&leaf| marker.is_live(leaf));
+            let live = leaves.map(|&leaf| program[leaf].node.range().start).collect();
+            prune(unit.node, &live, text, edits.of(unit.krate));
+        } else if !marker.is_live(id) && !is_leaf_of_use && unit.parent.is_some_and(|p| marker.is_live(p)) {
+            edits.of(unit.krate).delete(unit.node.extent(text));
+        }
+    }
+    for id in marker.templates.representatives().filter(|&id| !marker.keeps_template_of(id)) {
+        let Unit { node, .. } = program[id];
+        let krate = node.tokens()[0].krate;
+        edits.of(krate).delete(node.extent(program.crates[krate.0].source.text()));
+    }
+    edits
+}
+
+/// Cuts a `use` down to the leaves that start at the offsets in `live`.
+fn prune(node: Node, live: &HashSet<usize>, text: &str, edits: &mut Edits) {
+    let is_live = |tree: &Node| tree.descendants().any(|leaf| is_leaf(leaf) && live.contains(&leaf.range().start));
+    let trees: Vec<Node> = node.children().filter(|child| matches!(child.kind(), Kind::USE_TREE | Kind::USE_TREE_LIST)).collect();
+    let kept: Vec<Node> = trees.iter().copied().filter(is_live).collect();
+    kept.iter().for_each(|&tree| prune(tree, live, text, edits));
+    let (Some(last), true) = (kept.last(), kept.len() < trees.len()) else { return };
+    let list = node.range();
+    if kept.len() == 1 && last.tokens()[0].kind != Kind::SELF_KW {
+        edits.delete(list.start..last.range().start);
+        return edits.delete(last.range().end..list.end);
+    }
+    for tree in trees.iter().filter(|tree| !is_live(tree) && tree.range().start < last.range().start) {
+        let end = tree.token_after().map_or(tree.range().end, |comma| comma.range().end);
+        let spaces = text[end..].len() - text[end..].trim_start_matches(' ').len();
+        edits.delete(whole_lines(text, tree.range().start..end + spaces));
+    }
+    edits.delete(last.range().end..trees[trees.len() - 1].range().end);
+}
+
+fn is_leaf(node: Node) -> bool {
+    node.kind() == Kind::USE_TREE && node.child(Kind::USE_TREE_LIST).is_none()
+}

@@ -1,0 +1,198 @@
+//! Text that remembers which file each byte came from, however often it is edited.
+
+use std::cmp::Reverse;
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+#[derive(Debug)]
+struct File {
+    path: PathBuf,
+    text: String,
+}
+
+/// A byte of a file on disk. It prints as `path:line:column`.
+#[derive(Clone, Debug)]
+pub struct Place {
+    file: Rc<File>,
+    offset: usize,
+}
+
+impl Place {
+    pub fn path(&self) -> &Path {
+        &self.file.path
+    }
+
+    pub fn line(&self) -> usize {
+        self.before().matches('\n').count() + 1
+    }
+
+    pub fn column(&self) -> usize {
+        self.before().chars().rev().take_while(|&c| c != '\n').count() + 1
+    }
+
+    fn before(&self) -> &str {
+        &self.file.text[..self.file.text.floor_char_boundary(self.offset)]
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", shown(self.path()).display(), self.line(), self.column())
+    }
+}
+
+/// A path as a message gives it: from the current folder, if it lies below that.
+pub fn shown(path: &Path) -> &Path {
+    std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path)
+}
+
+/// A run of a [`Source`] that is a copy of a file's text from `origin` on.
+#[derive(Clone, Debug)]
+struct Piece {
+    range: Range<usize>,
+    origin: Place,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Source {
+    text: String,
+    pieces: Vec<Piece>,
+}
+
+impl Source {
+    /// A file's text as rustc sees it: no byte-order mark, and LF for CRLF.
+    pub fn of_file(path: &Path, text: &str) -> Self {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n");
+        let file = Rc::new(File { path: path.to_owned(), text: text.clone() });
+        let whole = Piece { range: 0..text.len(), origin: Place { file, offset: 0 } };
+        Self { text, pieces: vec![whole] }
+    }
+
+    /// Text that we wrote, all of which is blamed on one place.
+    pub fn standing_for(origin: Place, text: String) -> Self {
+        Self { text, pieces: vec![Piece { range: 0..0, origin }] }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Where a byte came from. Text that we wrote counts as the end of what stands before it.
+    pub fn place(&self, offset: usize) -> Place {
+        let after = self.pieces.partition_point(|piece| piece.range.start <= offset);
+        match self.pieces.get(after.saturating_sub(1)) {
+            Some(Piece { range, origin }) => {
+                let into = offset.clamp(range.start, range.end) - range.start;
+                Place { file: origin.file.clone(), offset: origin.offset + into }
+            }
+            None => Self::of_file(Path::new("(generated)"), "").place(0),
+        }
+    }
+
+    pub fn draws_on_file_of(&self, place: &Place) -> bool {
+        self.pieces.iter().any(|piece| Rc::ptr_eq(&piece.origin.file, &place.file))
+    }
+
+    pub fn push(&mut self, other: impl Into<Source>) {
+        let other = other.into();
+        self.push_part(&other, 0..other.text.len());
+    }
+
+    pub fn part(&self, range: Range<usize>) -> Self {
+        let mut part = Self::default();
+        part.push_part(self, range);
+        part
+    }
+
+    fn push_part(&mut self, other: &Source, part: Range<usize>) {
+        let first = other.pieces.partition_point(|piece| piece.range.end <= part.start);
+        for piece in other.pieces[first..].iter().take_while(|piece| piece.range.start < part.end) {
+            let (start, end) = (piece.range.start.max(part.start), piece.range.end.min(part.end));
+            let at = self.text.len() + start - part.start;
+            let mut origin = piece.origin.clone();
+            origin.offset += start - piece.range.start;
+            self.pieces.push(Piece { range: at..at + end - start, origin });
+        }
+        self.text.push_str(&other.text[part]);
+    }
+
+    /// Applies the edits. One that starts inside another's range gives way to it.
+    pub fn edited(&self, Edits(mut edits): Edits) -> Self {
+        edits.sort_by_key(|(range, _)| (range.start, !range.is_empty(), Reverse(range.end)));
+        edits.dedup();
+        let mut result = Self::default();
+        let mut done = 0;
+        for (range, replacement) in edits {
+            if range.start >= done {
+                result.push_part(self, done..range.start);
+                result.push(replacement);
+                done = range.end;
+            } else if replacement.text.is_empty() {
+                done = done.max(range.end);
+            }
+        }
+        result.push_part(self, done..self.text.len());
+        result
+    }
+}
+
+impl From<String> for Source {
+    fn from(text: String) -> Self {
+        Self { text, pieces: Vec::new() }
+    }
+}
+
+impl From<&str> for Source {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+/// Changes to one [`Source`], in any order, by its byte offsets.
+#[derive(Default, PartialEq)]
+pub struct Edits(Vec<(Range<usize>, Source)>);
+
+impl Edits {
+    pub fn replace(&mut self, range: Range<usize>, with: impl Into<Source>) {
+        self.0.push((range, with.into()));
+    }
+
+    pub fn insert(&mut self, offset: usize, text: impl Into<Source>) {
+        self.replace(offset..offset, text);
+    }
+
+    pub fn delete(&mut self, range: Range<usize>) {
+        self.replace(range, "");
+    }
+
+    pub fn extend(&mut self, more: Edits) {
+        self.0.extend(more.0);
+    }
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_place_survives_edits_and_nesting() {
+        let inner = Source::of_file(Path::new("inner.rs"), "\u{feff}one\r\ntwo");
+        let outer = Source::of_file(Path::new("outer.rs"), "a\nb gone\nc");
+        let mut edits = Edits::default();
+        edits.delete(3..8);
+        edits.replace(5..6, "lost inside the deletion");
+        edits.replace(0..1, inner);
+        let both = outer.edited(edits);
+        assert_eq!(both.text(), "one\ntwo\nb\nc");
+        assert_eq!(both.place(5).to_string(), "inner.rs:2:2");
+        assert_eq!(both.place(10).to_string(), "outer.rs:3:1");
+    }
+}

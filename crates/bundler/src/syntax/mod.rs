@@ -1,0 +1,14 @@
+//! Tokens and syntax trees that keep their byte offsets, so that a stage can edit the text itself.
+
+mod attribute;
+mod nesting;
+mod token;
+mod tree;
+mod trivia;
+
+pub use ra_ap_parser::SyntaxKind as Kind;
+
+pub use attribute::{Attribute, Truth, decide};
+pub use token::{Fragment, Token, lex, parser_input, span, split_at_commas, tree_len};
+pub use tree::{Node, SyntaxError, Tree};
+pub use trivia::{Comment, comments, whole_lines};

@@ -1,0 +1,202 @@
+//! A syntax tree stored flat, in the order in which its nodes start.
+
+use std::iter::successors;
+use std::ops::Range;
+
+use ra_ap_parser::{Step, TopEntryPoint};
+
+use super::{Attribute, Kind, Token, lex, nesting, parser_input, span};
+use crate::Edition;
+use crate::error::Error;
+use crate::krate::CrateId;
+use crate::source::Source;
+
+#[derive(Debug)]
+pub struct SyntaxError {
+    pub offset: usize,
+    pub message: String,
+}
+
+impl SyntaxError {
+    pub fn within(self, source: &Source) -> Error {
+        Error::at(&source.place(self.offset), format!("syntax error: {}", self.message))
+    }
+}
+
+struct NodeData {
+    kind: Kind,
+    parent: usize,
+    tokens: Range<usize>,
+    /// The first node that is not a descendant.
+    end: usize,
+}
+
+pub struct Tree<'a> {
+    tokens: Vec<Token<'a>>,
+    nodes: Vec<NodeData>,
+}
+
+impl<'a> Tree<'a> {
+    pub fn of_file(source: &'a Source, krate: CrateId, edition: Edition) -> Result<Self, Error> {
+        lex(source.text(), krate, edition)
+            .and_then(|tokens| Self::parse(tokens, &TopEntryPoint::SourceFile))
+            .map_err(|error| error.within(source))
+    }
+
+    pub fn parse(tokens: Vec<Token<'a>>, entry: &TopEntryPoint) -> Result<Self, SyntaxError> {
+        nesting::check(&tokens)?;
+        let output = entry.parse(&parser_input(&tokens));
+        let mut nodes: Vec<NodeData> = Vec::with_capacity(tokens.len());
+        let (mut current, mut next_token) = (0, 0);
+        for step in output.iter() {
+            let mut exits = 0;
+            match step {
+                Step::Token { n_input_tokens, .. } => next_token += usize::from(n_input_tokens),
+                Step::FloatSplit { ends_in_dot } => {
+                    next_token += 1;
+                    exits = if ends_in_dot { 1 } else { 2 };
+                }
+                Step::Enter { kind } => {
+                    let tokens = next_token..next_token;
+                    nodes.push(NodeData { kind, parent: current, tokens, end: 0 });
+                    current = nodes.len() - 1;
+                }
+                Step::Exit => exits = 1,
+                Step::Error { msg } => return Err(syntax_error(&tokens, next_token, msg)),
+            }
+            for _ in 0..exits {
+                nodes[current].end = nodes.len();
+                nodes[current].tokens.end = next_token;
+                current = nodes[current].parent;
+            }
+        }
+        if nodes.first().is_none_or(|root| root.kind == Kind::ERROR) {
+            return Err(syntax_error(&tokens, 0, "unexpected tokens"));
+        }
+        Ok(Self { tokens, nodes })
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        Node { tree: self, index: 0 }
+    }
+}
+
+fn syntax_error(tokens: &[Token], index: usize, message: &str) -> SyntaxError {
+    let spelled = [
+        ("SEMICOLON", "`;`"),
+        ("COMMA", "`,`"),
+        ("COLON", "`:`"),
+        ("FAT_ARROW", "`=>`"),
+        ("BANG", "`!`"),
+        ("L_CURLY", "`{`"),
+        ("R_CURLY", "`}`"),
+        ("R_PAREN", "`)`"),
+        ("R_BRACK", "`]`"),
+        ("R_ANGLE", "`>`"),
+    ];
+    let message = spelled.iter().fold(message.to_owned(), |text, (a, b)| text.replace(a, b));
+    // What is missing belongs after the last good token, which may be lines above the next one.
+    let offset = match index.checked_sub(1) {
+        Some(last) if message.starts_with("expected `") => tokens[last].range().end,
+        _ => tokens.get(index).or(tokens.last()).map_or(0, |token| token.start),
+    };
+    SyntaxError { offset, message }
+}
+
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    tree: &'a Tree<'a>,
+    index: usize,
+}
+
+impl<'a> Node<'a> {
+    fn data(self) -> &'a NodeData {
+        &self.tree.nodes[self.index]
+    }
+
+    fn at(self, index: usize) -> Self {
+        Self { index, ..self }
+    }
+
+    pub fn kind(self) -> Kind {
+        self.data().kind
+    }
+
+    pub fn tokens(self) -> &'a [Token<'a>] {
+        &self.tree.tokens[self.data().tokens.clone()]
+    }
+
+    /// The tokens between a bracketed node's brackets.
+    pub fn inside(self) -> &'a [Token<'a>] {
+        self.tokens().get(1..self.tokens().len().saturating_sub(1)).unwrap_or_default()
+    }
+
+    pub fn range(self) -> Range<usize> {
+        span(self.tokens())
+    }
+
+    pub fn token_before(self) -> Option<&'a Token<'a>> {
+        self.tree.tokens[..self.data().tokens.start].last()
+    }
+
+    pub fn token_after(self) -> Option<&'a Token<'a>> {
+        self.tree.tokens.get(self.data().tokens.end)
+    }
+
+    pub fn parent(self) -> Option<Self> {
+        (self.index > 0).then(|| self.at(self.data().parent))
+    }
+
+    pub fn ancestors(self) -> impl Iterator<Item = Self> {
+        successors(self.parent(), |node| node.parent())
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        let within = move |index: usize| (index < self.data().end).then(|| self.at(index));
+        successors(within(self.index + 1), move |child| within(child.data().end))
+    }
+
+    /// This node and all below it.
+    pub fn descendants(self) -> impl Iterator<Item = Self> {
+        (self.index..self.data().end).map(move |index| self.at(index))
+    }
+
+    pub fn child(self, kind: Kind) -> Option<Self> {
+        self.children().find(|child| child.kind() == kind)
+    }
+
+    /// The first token of this kind that belongs to no child.
+    pub fn own_token(self, kind: Kind) -> Option<&'a Token<'a>> {
+        let Range { start: mut from, end } = self.data().tokens;
+        let children = self.children().map(|child| child.data().tokens.clone());
+        children.chain(std::iter::once(end..end)).find_map(|child| {
+            let own = &self.tree.tokens[std::mem::replace(&mut from, child.end)..child.start];
+            own.iter().find(|token| token.kind == kind)
+        })
+    }
+
+    /// The name that an item declares.
+    pub fn name(self) -> Option<&'a Token<'a>> {
+        self.child(Kind::NAME)?.tokens().first()
+    }
+
+    /// The last word of a macro call's path.
+    pub fn macro_name(self) -> Option<&'a str> {
+        Some(self.child(Kind::PATH)?.tokens().last()?.name())
+    }
+
+    /// Outer attributes, then those at the top of a module's braces.
+    pub fn attributes(self) -> impl Iterator<Item = Attribute<'a>> {
+        let inner = self.child(Kind::ITEM_LIST).into_iter().flat_map(|list| list.children());
+        let leading = |node: &Self| node.kind() == Kind::ATTR;
+        self.children().filter(leading).chain(inner.take_while(leading)).map(Attribute::of)
+    }
+
+    pub fn attribute(self, name: &str) -> Option<Attribute<'a>> {
+        self.attributes().find(|attribute| attribute.name() == name)
+    }
+
+    pub fn is_in_tree_of(self, other: Self) -> bool {
+        std::ptr::eq(self.tree, other.tree)
+    }
+}
