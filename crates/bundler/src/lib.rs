@@ -11,11 +11,11 @@
 
 // The stages; `run_stages` gives their order.
 mod graph;
-mod load;
-mod shake;
-mod migrate;
 mod link;
+mod load;
+mod migrate;
 mod print;
+mod shake;
 
 // What they share.
 mod edition;
@@ -90,7 +90,8 @@ pub fn bundle(options: &Options) -> Result<Bundle, Error> {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
         let worker = thread.spawn_scoped(scope, || run_stages(options));
-        let worker = worker.map_err(|error| Error::Setup(format!("cannot start a thread: {error}")))?;
+        let worker =
+            worker.map_err(|error| Error::Setup(format!("cannot start a thread: {error}")))?;
         worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }

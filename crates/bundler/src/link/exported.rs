@@ -25,26 +25,43 @@ impl<'a> Linker<'_, 'a> {
                 self.rename_definition(definition, &export.unique);
             }
             let line = self.import_line("pub use", export, name);
-            program.root(krate).into_iter().for_each(|root| self.imports.add(root, line.clone(), true));
+            program
+                .root(krate)
+                .into_iter()
+                .for_each(|root| self.imports.add(root, line.clone(), true));
         }
         for reference in self.references {
             let Reference { path, site, found, is_import, .. } = reference;
             let name = path.segments[0];
-            let is_export = |&id: &UnitId| matches!(program[id].kind, UnitKind::Macro { exported: true });
+            let is_export =
+                |&id: &UnitId| matches!(program[id].kind, UnitKind::Macro { exported: true });
             let Some(definition) = found.units().find(is_export) else { continue };
             let home = program[definition].krate;
-            let Some(export) = program[definition].name.and_then(|own| exports.get(&(home, own))) else { continue };
+            let Some(export) = program[definition].name.and_then(|own| exports.get(&(home, own)))
+            else {
+                continue;
+            };
             let has_namesake = !program.macros_named(home, name.name()).iter().all(is_export);
             match found.start {
                 Start::Textual | Start::MacroUse if *is_import => {
                     self.rewrite_first_segment(reference, format!("crate::{}", export.unique));
                 }
-                Start::Textual if has_namesake => self.edits.of(name.krate).replace(name.range(), &*export.unique),
+                Start::Textual if has_namesake => {
+                    self.edits.of(name.krate).replace(name.range(), &*export.unique)
+                }
                 Start::Textual | Start::MacroUse => {
-                    let in_module = Path { global: None, segments: vec![name.with(Kind::SELF_KW, "self"), name] };
-                    if program.resolve(&in_module, Namespace::Macro, *site).units().next().is_none() {
+                    let in_module = Path {
+                        global: None,
+                        segments: vec![name.with(Kind::SELF_KW, "self"), name],
+                    };
+                    if program.resolve(&in_module, Namespace::Macro, *site).units().next().is_none()
+                    {
                         let line = self.import_line("use", export, name.text);
-                        self.imports.add(program.module_of(site.scope), line, self.is_surely_compiled(reference));
+                        self.imports.add(
+                            program.module_of(site.scope),
+                            line,
+                            self.is_surely_compiled(reference),
+                        );
                     }
                 }
                 _ => {}
@@ -60,7 +77,8 @@ impl<'a> Linker<'_, 'a> {
             let (krate, name) = (program[id].krate, program[id].name.unwrap_or_default());
             let export = exports.entry((krate, name)).or_insert_with(|| {
                 let mut unique = format!("{}_{name}", self.layout.modules[&krate]);
-                let is_written = |word: &str| program.units().any(|(_, unit)| unit.name == Some(word));
+                let is_written =
+                    |word: &str| program.units().any(|(_, unit)| unit.name == Some(word));
                 while is_written(&unique) || !taken.insert(unique.clone()) {
                     unique.push('_');
                 }
@@ -80,7 +98,11 @@ impl<'a> Linker<'_, 'a> {
             self.layout.crate_attributes.insert(EXPANDED_EXPORTS.to_owned());
         }
         // This would look for helper macros at the top of the file, so we spell their paths out.
-        let Some(attribute) = unit.node.attribute("macro_export").filter(|a| !a.arguments().is_empty()) else { return };
+        let Some(attribute) =
+            unit.node.attribute("macro_export").filter(|a| !a.arguments().is_empty())
+        else {
+            return;
+        };
         self.edits.of(attribute.meta[0].krate).delete(span(&attribute.meta[1..]));
         let prefix = format!("$crate{}::", self.suffix(unit.krate));
         let body = unit.arguments();
@@ -89,7 +111,11 @@ impl<'a> Linker<'_, 'a> {
                 [.., first, second] if first.joint && second.kind == Kind::COLON => false,
                 before => before.last().is_none_or(|token| token.kind != Kind::DOLLAR),
             };
-            if is_bare && call[0].kind == Kind::IDENT && call[1].kind == Kind::BANG && call[2].opens() {
+            if is_bare
+                && call[0].kind == Kind::IDENT
+                && call[1].kind == Kind::BANG
+                && call[2].opens()
+            {
                 self.edits.of(call[0].krate).insert(call[0].start, &*prefix);
             }
         }
@@ -100,10 +126,18 @@ impl<'a> Linker<'_, 'a> {
         let program = self.program;
         let when = Truth::any(export.definitions.iter().map(|&id| {
             let attributes = program.outward(id).flat_map(|outer| program[outer].node.attributes());
-            Truth::all(attributes.filter(|a| a.name() == "cfg").map(|a| decide(a.arguments(), &|_, _| None)))
+            Truth::all(
+                attributes
+                    .filter(|a| a.name() == "cfg")
+                    .map(|a| decide(a.arguments(), &|_, _| None)),
+            )
         }));
         let is_keyword = Kind::from_keyword(name, ra_ap_parser::Edition::LATEST).is_some();
-        let line = format!("{keyword} crate::{} as {}{name};", export.unique, if is_keyword { "r#" } else { "" });
+        let line = format!(
+            "{keyword} crate::{} as {}{name};",
+            export.unique,
+            if is_keyword { "r#" } else { "" }
+        );
         match when {
             Truth::Open(rest) => format!("#[cfg({rest})] {line}"),
             Truth::Known(_) => line,

@@ -25,12 +25,17 @@ impl Imports {
                 format!("{}{line}", if is_linted && !is_used { allow } else { "" })
             });
             if let (true, Some(close)) = (unit.is_expanded, body.tokens().last()) {
-                lines.for_each(|line| edits.of(close.krate).insert(close.start, format!("{line} ")));
+                lines
+                    .for_each(|line| edits.of(close.krate).insert(close.start, format!("{line} ")));
                 continue;
             }
             let text = program.crate_of(module).source.text();
             let offset = body.start_of_items(text);
-            let next_line = text[offset..].lines().skip(1).find(|line| !line.trim().is_empty()).unwrap_or_default();
+            let next_line = text[offset..]
+                .lines()
+                .skip(1)
+                .find(|line| !line.trim().is_empty())
+                .unwrap_or_default();
             let indent = &next_line[..next_line.len() - next_line.trim_start().len()];
             let added: String = match offset {
                 0 => lines.map(|line| format!("{line}\n")).collect(),

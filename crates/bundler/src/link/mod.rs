@@ -69,10 +69,19 @@ pub fn link(crates: &mut [Crate], edition: Edition) -> Result<Layout> {
 fn references<'p, 'a>(program: &'p Program<'a>) -> Vec<Reference<'p, 'a>> {
     let mut references = Vec::new();
     for (id, unit) in program.units() {
-        if let Some(import) = unit.as_import().filter(|_| unit.node.kind() == crate::syntax::Kind::USE_TREE) {
+        if let Some(import) =
+            unit.as_import().filter(|_| unit.node.kind() == crate::syntax::Kind::USE_TREE)
+        {
             for (found, namespace) in program.imported(id).iter().zip(Namespace::ALL) {
                 let (path, site, found) = (&import.path, unit.site, found.clone());
-                references.push(Reference { unit: id, path, namespace, site, is_import: true, found });
+                references.push(Reference {
+                    unit: id,
+                    path,
+                    namespace,
+                    site,
+                    is_import: true,
+                    found,
+                });
             }
         }
         for mention in &unit.mentions {
@@ -81,7 +90,14 @@ fn references<'p, 'a>(program: &'p Program<'a>) -> Vec<Reference<'p, 'a>> {
             {
                 let (namespace, site) = (*namespace, *site);
                 let found = program.resolve(path, namespace, site);
-                references.push(Reference { unit: id, path, namespace, site, is_import: false, found });
+                references.push(Reference {
+                    unit: id,
+                    path,
+                    namespace,
+                    site,
+                    is_import: false,
+                    found,
+                });
             }
         }
     }

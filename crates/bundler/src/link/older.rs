@@ -27,10 +27,16 @@ impl Linker<'_, '_> {
         for (id, unit) in program.units() {
             let own = program.crate_of(id).edition;
             let Some(here) = unit.node.tokens().first().filter(|_| own > edition) else { continue };
-            for (_, module, name, method) in PRELUDE.iter().filter(|row| edition < row.0 && row.0 <= own) {
+            for (_, module, name, method) in
+                PRELUDE.iter().filter(|row| edition < row.0 && row.0 <= own)
+            {
                 for mention in &unit.mentions {
                     let site = match mention {
-                        Mention::Method(word, site) | Mention::Member(word, site) if word == method => site,
+                        Mention::Method(word, site) | Mention::Member(word, site)
+                            if word == method =>
+                        {
+                            site
+                        }
                         Mention::Path(Path { segments, .. }, _, site) => match &segments[..] {
                             [first, ..] if first.text == *name => site,
                             [_, .., last] if last.text == *method => site,

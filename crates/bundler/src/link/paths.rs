@@ -25,7 +25,8 @@ impl Linker<'_, '_> {
             };
             let module = program.module_of(site.scope);
             let keeps_name = target.ends_with(&format!("::{}", first.text));
-            let is_in_sight = program.root(program.binary().id) == Some(module) && target == format!("crate::{}", first.text);
+            let is_in_sight = program.root(program.binary().id) == Some(module)
+                && target == format!("crate::{}", first.text);
             if let Some(colons) = path.global {
                 self.edits.of(colons.krate).delete(colons.start..colons.start + 2);
             } else if is_in_sight {
@@ -35,7 +36,11 @@ impl Linker<'_, '_> {
                 self.rewrite_first_segment(reference, target);
             } else {
                 let alias = if keeps_name { String::new() } else { format!(" as {}", first.text) };
-                self.imports.add(module, format!("use {target}{alias};"), self.is_surely_compiled(reference));
+                self.imports.add(
+                    module,
+                    format!("use {target}{alias};"),
+                    self.is_surely_compiled(reference),
+                );
             }
         }
     }
@@ -74,20 +79,28 @@ impl Linker<'_, '_> {
             if unit.as_import().is_none_or(|import| import.form != ImportForm::ExternCrate) {
                 continue;
             }
-            let (Some(keyword), Some(name)) = (unit.node.own_token(Kind::EXTERN_KW), unit.name) else { continue };
+            let (Some(keyword), Some(name)) = (unit.node.own_token(Kind::EXTERN_KW), unit.name)
+            else {
+                continue;
+            };
             let is_in_binary = program.crate_of(id).target.is_binary;
             let text = program.crates[keyword.krate.0].source.text();
             let Some(root) = program.imported(id)[0].units().next() else {
-                let attributes = unit.node.attributes().filter(|a| a.mentions("macro_use") && !is_in_binary);
-                attributes.for_each(|a| self.edits.of(keyword.krate).delete(whole_lines(text, a.node.range())));
+                let attributes =
+                    unit.node.attributes().filter(|a| a.mentions("macro_use") && !is_in_binary);
+                attributes.for_each(|a| {
+                    self.edits.of(keyword.krate).delete(whole_lines(text, a.node.range()))
+                });
                 continue;
             };
             let suffix = self.suffix(program[root].krate);
             let is_the_module = suffix.strip_prefix("::") == Some(name);
-            let is_at_top = program.root(program.binary().id) == Some(program.module_of(unit.site.scope));
+            let is_at_top =
+                program.root(program.binary().id) == Some(program.module_of(unit.site.scope));
             let is_used = self.references.iter().any(|reference| {
                 let found = &reference.found;
-                found.via.contains(&id) && !matches!(found.start, Start::Extern { .. } | Start::MacroUse)
+                found.via.contains(&id)
+                    && !matches!(found.start, Start::Extern { .. } | Start::MacroUse)
             });
             let edits = self.edits.of(keyword.krate);
             if !unit.is_expanded && (!is_used || is_at_top && is_the_module) {
@@ -98,7 +111,10 @@ impl Linker<'_, '_> {
                 edits.delete(whole_lines(text, attribute.node.range()));
             }
             let alias = if is_the_module { String::new() } else { format!(" as {name}") };
-            edits.replace(keyword.start..unit.node.range().end, format!("use crate{suffix}{alias};"));
+            edits.replace(
+                keyword.start..unit.node.range().end,
+                format!("use crate{suffix}{alias};"),
+            );
         }
     }
 }

@@ -15,9 +15,12 @@ impl Linker<'_, '_> {
             for attribute in root.node.attributes() {
                 let range = attribute.node.range();
                 if attribute.name() == "recursion_limit" {
-                    let limit = attribute.meta.last().and_then(|value| value.string()?.parse::<u64>().ok());
+                    let limit =
+                        attribute.meta.last().and_then(|value| value.string()?.parse::<u64>().ok());
                     recursion_limits.extend(limit);
-                } else if krate.target.is_binary || ["allow", "cfg", "doc", "no_implicit_prelude"].contains(&attribute.name()) {
+                } else if krate.target.is_binary
+                    || ["allow", "cfg", "doc", "no_implicit_prelude"].contains(&attribute.name())
+                {
                     continue;
                 } else if attribute.mentions("feature") {
                     self.layout.crate_attributes.insert(text[range.clone()].to_owned());
@@ -26,7 +29,9 @@ impl Linker<'_, '_> {
             }
         }
         let limit = recursion_limits.into_iter().max().filter(|&limit| limit > 128);
-        self.layout.crate_attributes.extend(limit.map(|limit| format!("#![recursion_limit = \"{limit}\"]")));
+        self.layout
+            .crate_attributes
+            .extend(limit.map(|limit| format!("#![recursion_limit = \"{limit}\"]")));
     }
 
     pub fn rewrite_crate_keywords(&mut self) {
@@ -60,13 +65,17 @@ impl Linker<'_, '_> {
             let unit = &program[id];
             unit.krate == home && !unit.is_expanded && unit.node.range().contains(&offset)
         });
-        let mut callers = definition.into_iter().flat_map(|id| program.calls_of(id)).map(|call| program[call].krate);
+        let mut callers = definition
+            .into_iter()
+            .flat_map(|id| program.calls_of(id))
+            .map(|call| program[call].krate);
         callers.next().filter(|&first| callers.all(|other| other == first)).unwrap_or(home)
     }
 
     pub fn exported_macros(&self) -> impl Iterator<Item = crate::names::UnitId> {
         let units = self.program.units();
-        let exported = units.filter(|(_, unit)| matches!(unit.kind, UnitKind::Macro { exported: true }));
+        let exported =
+            units.filter(|(_, unit)| matches!(unit.kind, UnitKind::Macro { exported: true }));
         exported.map(|(id, _)| id).filter(|&id| !self.program.crate_of(id).target.is_binary)
     }
 }

@@ -74,7 +74,13 @@ impl Configurer<'_> {
         true
     }
 
-    fn meta(&self, attribute: Attribute, meta: &[Token], when: &Truth, out: &mut Vec<String>) -> bool {
+    fn meta(
+        &self,
+        attribute: Attribute,
+        meta: &[Token],
+        when: &Truth,
+        out: &mut Vec<String>,
+    ) -> bool {
         let this = Attribute { meta, ..attribute };
         let kept = match this.name() {
             "test" | "bench" if meta.len() == 1 => return false,
@@ -237,7 +243,9 @@ impl Configurer<'_> {
 enum Within {
     /// The right-hand side of a macro's rule.
     Body,
-    Arguments { is_formatting: bool },
+    Arguments {
+        is_formatting: bool,
+    },
 }
 
 fn keep(out: &mut Vec<String>, meta: String) -> bool {

@@ -128,7 +128,11 @@ fn module_path(program: &Program, unit: UnitId) -> String {
 }
 
 /// A definition is edited only if all the crates that call it would edit it alike.
-fn configure_exported_macros(program: &Program, graph: &Graph, edits: &mut CrateEdits) -> Result<()> {
+fn configure_exported_macros(
+    program: &Program,
+    graph: &Graph,
+    edits: &mut CrateEdits,
+) -> Result<()> {
     for (id, unit) in program.units() {
         if !matches!(unit.kind, UnitKind::Macro { exported: true }) || unit.is_expanded {
             continue;

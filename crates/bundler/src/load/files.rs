@@ -39,7 +39,13 @@ impl<'g> Gatherer<'g> {
         this.items(&Source::of_file(root, &source), &Folder::beside(root))
     }
 
-    fn file(&mut self, path: &Path, folder: &Folder, from: &Place, kind: Content) -> Result<Source> {
+    fn file(
+        &mut self,
+        path: &Path,
+        folder: &Folder,
+        from: &Place,
+        kind: Content,
+    ) -> Result<Source> {
         let text = read_text(path).map_err(|cause| Error::at(from, cause))?;
         let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         if self.open_files.contains(&identity) {
@@ -51,9 +57,18 @@ impl<'g> Gatherer<'g> {
         source
     }
 
-    fn nested(&mut self, source: &Source, folder: &Folder, from: &Place, kind: Content) -> Result<Source> {
+    fn nested(
+        &mut self,
+        source: &Source,
+        folder: &Folder,
+        from: &Place,
+        kind: Content,
+    ) -> Result<Source> {
         if self.depth == MAX_DEPTH {
-            return Err(Error::at(from, format!("files or macros are nested over {MAX_DEPTH} deep")));
+            return Err(Error::at(
+                from,
+                format!("files or macros are nested over {MAX_DEPTH} deep"),
+            ));
         }
         self.depth += 1;
         let result = match kind {
@@ -75,7 +90,12 @@ impl<'g> Gatherer<'g> {
         Ok(wrapped)
     }
 
-    fn configured(&mut self, source: &Source, entry: &TopEntryPoint, folder: &Folder) -> Result<Source> {
+    fn configured(
+        &mut self,
+        source: &Source,
+        entry: &TopEntryPoint,
+        folder: &Folder,
+    ) -> Result<Source> {
         let tree = Tree::parse(self.lex(source)?, entry).map_err(|error| error.within(source))?;
         let mut configurer =
             Configurer { settings: self.settings, text: source.text(), edits: Edits::default() };
@@ -93,7 +113,13 @@ impl<'g> Gatherer<'g> {
         lex(source.text(), ANY_CRATE, self.settings.target.edition).map_err(|e| e.within(source))
     }
 
-    fn tokens(&mut self, source: &Source, tokens: &[Token], folder: &Folder, edits: &mut Edits) -> Result<()> {
+    fn tokens(
+        &mut self,
+        source: &Source,
+        tokens: &[Token],
+        folder: &Folder,
+        edits: &mut Edits,
+    ) -> Result<()> {
         let (mut at, mut arguments_end) = (0, 0);
         while at < tokens.len() {
             let group = |from: usize| &tokens[from..from + tree_len(&tokens[from..])];
@@ -132,7 +158,14 @@ impl<'g> Gatherer<'g> {
         Ok(())
     }
 
-    fn module(&mut self, source: &Source, declaration: &Declaration, folder: &Folder, in_macro: bool, edits: &mut Edits) -> Result<()> {
+    fn module(
+        &mut self,
+        source: &Source,
+        declaration: &Declaration,
+        folder: &Folder,
+        in_macro: bool,
+        edits: &mut Edits,
+    ) -> Result<()> {
         let place = source.place(declaration.name.start);
         let choices = folder.files_of(declaration).map_err(|cause| Error::at(&place, cause))?;
         let mut text = Source::default();
@@ -167,7 +200,13 @@ impl<'g> Gatherer<'g> {
     }
 
     /// Replaces a call of `include!` or of an eager macro. False for any other call.
-    fn call(&mut self, source: &Source, call: &Call, folder: &Folder, edits: &mut Edits) -> Result<bool> {
+    fn call(
+        &mut self,
+        source: &Source,
+        call: &Call,
+        folder: &Folder,
+        edits: &mut Edits,
+    ) -> Result<bool> {
         let place = source.place(call.name.start);
         let inside = &call.arguments[1..call.arguments.len() - 1];
         let (replacement, kind) = if let Some(rules) = self.eager_macros.get(call.name.name()) {

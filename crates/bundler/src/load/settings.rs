@@ -15,7 +15,6 @@ const JUDGE_KNOWS: [&str; 6] =
 #[derive(Clone, Copy)]
 pub struct Settings<'g> {
     pub target: &'g Target,
-    pub graph: &'g Graph,
     built: Option<&'g BuildOutput>,
 }
 
@@ -28,7 +27,7 @@ pub enum Variable {
 
 impl<'g> Settings<'g> {
     pub fn of(target: &'g Target, graph: &'g Graph) -> Result<Self> {
-        Ok(Self { target, graph, built: graph.build_output(&target.package)? })
+        Ok(Self { target, built: graph.build_output(&target.package)? })
     }
 
     /// Whether a cfg is set, or `None` if only the judge's compiler knows.

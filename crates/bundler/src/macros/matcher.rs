@@ -18,7 +18,11 @@ pub fn bind<'a>(patterns: &[Pattern<'a>], arguments: &'a [Token<'a>]) -> Option<
 }
 
 /// Returns the tokens that are left.
-fn sequence<'a>(patterns: &[Pattern<'a>], mut tokens: &'a [Token<'a>], bindings: &mut Bindings<'a>) -> Option<&'a [Token<'a>]> {
+fn sequence<'a>(
+    patterns: &[Pattern<'a>],
+    mut tokens: &'a [Token<'a>],
+    bindings: &mut Bindings<'a>,
+) -> Option<&'a [Token<'a>]> {
     for pattern in patterns {
         tokens = match pattern {
             Pattern::Verbatim(expected) => verbatim(expected, tokens)?,
@@ -48,7 +52,13 @@ fn verbatim<'a>(expected: &[Token], tokens: &'a [Token<'a>]) -> Option<&'a [Toke
     found.iter().map(|token| token.text).eq(expected.iter().map(|token| token.text)).then_some(rest)
 }
 
-fn repeat<'a>(inner: &[Pattern<'a>], separator: &[Token], operator: Kind, mut tokens: &'a [Token<'a>], bindings: &mut Bindings<'a>) -> Option<&'a [Token<'a>]> {
+fn repeat<'a>(
+    inner: &[Pattern<'a>],
+    separator: &[Token],
+    operator: Kind,
+    mut tokens: &'a [Token<'a>],
+    bindings: &mut Bindings<'a>,
+) -> Option<&'a [Token<'a>]> {
     let mut names = Vec::new();
     variables(inner, &mut names);
     let mut columns: Vec<Vec<Binding>> = names.iter().map(|_| Vec::new()).collect();
@@ -79,7 +89,10 @@ fn fragment_len(wanted: Fragment, tokens: &[Token]) -> Option<usize> {
                 return (literal_len(bare) == Some(bare.len())).then_some(len);
             }
             (Fragment::Ident | Fragment::Lifetime | Fragment::Literal, _)
-            | (Fragment::Expr, Fragment::Ty | Fragment::Pat | Fragment::PatParam | Fragment::Meta)
+            | (
+                Fragment::Expr,
+                Fragment::Ty | Fragment::Pat | Fragment::PatParam | Fragment::Meta,
+            )
             | (Fragment::Ty | Fragment::Path, Fragment::Expr | Fragment::Literal) => return None,
             _ => {}
         }

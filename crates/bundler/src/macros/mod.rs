@@ -23,16 +23,20 @@ impl<'a> Rules<'a> {
             let mut next = || tokens.split_off(..tree_len(tokens)).unwrap_or_default();
             let (matcher, _arrow, body, _semicolon) = (next(), next(), next(), next());
             let inside = |group: &'a [Token<'a>]| group.get(1..group.len().checked_sub(1)?);
-            rules.push((pattern::parse(inside(matcher)?, true)?, pattern::parse(inside(body)?, false)?));
+            rules.push((
+                pattern::parse(inside(matcher)?, true)?,
+                pattern::parse(inside(body)?, false)?,
+            ));
         }
         Some(Self { rules, local_inner_macros })
     }
 
     /// `None` if no rule matches, or if the result is absurdly large.
     pub fn expand(&self, arguments: &'a [Token<'a>]) -> Option<Vec<Token<'a>>> {
-        let (bindings, body) = self.rules.iter().find_map(|(matcher, body)| {
-            Some((matcher::bind(matcher, arguments)?, body))
-        })?;
+        let (bindings, body) = self
+            .rules
+            .iter()
+            .find_map(|(matcher, body)| Some((matcher::bind(matcher, arguments)?, body)))?;
         transcriber::transcribe(body, &bindings, self.local_inner_macros)
     }
 }
@@ -44,7 +48,8 @@ pub fn as_text(tokens: &[Token]) -> Option<String> {
         words.map(Token::name)
     };
     let binds = tokens.iter().any(|token| {
-        !token.captured && matches!(token.kind, Kind::LET_KW | Kind::PIPE | Kind::MATCH_KW | Kind::IN_KW)
+        !token.captured
+            && matches!(token.kind, Kind::LET_KW | Kind::PIPE | Kind::MATCH_KW | Kind::IN_KW)
     });
     if binds && variables(true).any(|given| variables(false).any(|own| own == given)) {
         return None;

@@ -6,10 +6,22 @@ use crate::syntax::{Fragment, Kind, Token, tree_len};
 pub enum Pattern<'a> {
     /// One word, literal or operator.
     Verbatim(&'a [Token<'a>]),
-    Group { open: &'a Token<'a>, inner: Vec<Pattern<'a>>, close: &'a Token<'a> },
+    Group {
+        open: &'a Token<'a>,
+        inner: Vec<Pattern<'a>>,
+        close: &'a Token<'a>,
+    },
     /// The fragment is given only on the left-hand side.
-    Variable { dollar: &'a Token<'a>, name: &'a Token<'a>, fragment: Option<Fragment> },
-    Repeat { inner: Vec<Pattern<'a>>, separator: &'a [Token<'a>], operator: Kind },
+    Variable {
+        dollar: &'a Token<'a>,
+        name: &'a Token<'a>,
+        fragment: Option<Fragment>,
+    },
+    Repeat {
+        inner: Vec<Pattern<'a>>,
+        separator: &'a [Token<'a>],
+        operator: Kind,
+    },
 }
 
 pub fn parse<'a>(mut tokens: &'a [Token<'a>], is_matcher: bool) -> Option<Vec<Pattern<'a>>> {
@@ -45,7 +57,8 @@ fn repeat<'a>(tokens: &'a [Token<'a>], is_matcher: bool) -> Option<(Pattern<'a>,
     let end = 1 + tree_len(&tokens[1..]);
     let inner = parse(tokens.get(2..end - 1)?, is_matcher)?;
     let rest = &tokens[end..];
-    let is_operator = |token: &Token| matches!(token.kind, Kind::STAR | Kind::PLUS | Kind::QUESTION);
+    let is_operator =
+        |token: &Token| matches!(token.kind, Kind::STAR | Kind::PLUS | Kind::QUESTION);
     let first = &rest[..tree_len(rest)];
     let separator = if matches!(first, [only] if is_operator(only)) { &[] } else { first };
     let operator = rest.get(separator.len()).filter(|token| is_operator(token))?.kind;

@@ -6,8 +6,13 @@ use crate::syntax::{Fragment, Kind, Token};
 
 const MAX_TOKENS: usize = 1 << 20;
 
-pub fn transcribe<'a>(body: &[Pattern<'a>], bindings: &Bindings<'a>, local_inner_macros: bool) -> Option<Vec<Token<'a>>> {
-    let mut transcriber = Transcriber { bindings, local_inner_macros, rows: Vec::new(), out: Vec::new() };
+pub fn transcribe<'a>(
+    body: &[Pattern<'a>],
+    bindings: &Bindings<'a>,
+    local_inner_macros: bool,
+) -> Option<Vec<Token<'a>>> {
+    let mut transcriber =
+        Transcriber { bindings, local_inner_macros, rows: Vec::new(), out: Vec::new() };
     transcriber.sequence(body)?;
     Some(transcriber.out)
 }

@@ -67,7 +67,8 @@ impl<'g> Checker<'g> {
         let key = format!("{:016x}", hasher.finish());
         let cache = self.graph.target_directory.join("bundle-cache");
         let entry = cache.join(&key);
-        let unwritable = |error: io::Error| Error::Setup(format!("cannot use {}: {error}", cache.display()));
+        let unwritable =
+            |error: io::Error| Error::Setup(format!("cannot use {}: {error}", cache.display()));
         if !entry.exists() {
             fs::create_dir_all(&cache).map_err(unwritable)?;
             let scratch = tempfile::tempdir_in(&cache).map_err(unwritable)?;
@@ -128,7 +129,8 @@ impl Diagnostic {
     /// Where in the checked text it points, through any macros from elsewhere.
     pub fn offset(&self) -> usize {
         let primary = self.spans.iter().find(|span| span.is_primary);
-        let mut outward = std::iter::successors(primary, |span| Some(&span.expansion.as_ref()?.span));
+        let mut outward =
+            std::iter::successors(primary, |span| Some(&span.expansion.as_ref()?.span));
         outward.find(|span| span.is_in_checked_text()).map_or(0, |span| span.byte_start)
     }
 
@@ -136,9 +138,11 @@ impl Diagnostic {
     pub fn fix(&self) -> Option<Vec<(Range<usize>, &str)>> {
         self.children.iter().filter(|child| !child.spans.is_empty()).find_map(|child| {
             let replacements = child.spans.iter().map(|span| {
-                let is_certain = span.suggestion_applicability.as_deref() == Some("MachineApplicable");
+                let is_certain =
+                    span.suggestion_applicability.as_deref() == Some("MachineApplicable");
                 let text = span.suggested_replacement.as_deref()?;
-                (is_certain && span.is_in_checked_text()).then_some((span.byte_start..span.byte_end, text))
+                (is_certain && span.is_in_checked_text())
+                    .then_some((span.byte_start..span.byte_end, text))
             });
             replacements.collect()
         })

@@ -37,7 +37,10 @@ pub fn upgrade(crates: &mut [Crate], edition: Edition) -> Result<Vec<String>> {
                     } else if is_abroad(name) {
                         let place = program.place(name);
                         let what = "on an array it yields references there, and values in";
-                        warnings.push(format!("{place}: this `into_iter` is from edition {}; {what} {edition}", name.edition));
+                        warnings.push(format!(
+                            "{place}: this `into_iter` is from edition {}; {what} {edition}",
+                            name.edition
+                        ));
                     }
                 }
             }
@@ -51,7 +54,9 @@ pub fn upgrade(crates: &mut [Crate], edition: Edition) -> Result<Vec<String>> {
 /// A message with nothing after it, which was no format string before 2021.
 fn plain_message<'t, 'a>(name: &str, arguments: &'t [Token<'a>]) -> Option<&'t [Token<'a>]> {
     match (name, &split_at_commas(arguments)[..]) {
-        ("panic" | "unreachable", [message]) | ("assert" | "debug_assert", [_, message]) => Some(message),
+        ("panic" | "unreachable", [message]) | ("assert" | "debug_assert", [_, message]) => {
+            Some(message)
+        }
         _ => None,
     }
 }

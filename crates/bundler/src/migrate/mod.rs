@@ -18,7 +18,11 @@ const CHANGES_MEANING: [(&str, Edition, &str); 8] = [
     ("non_fmt_panics", Edition::E2021, "whether this panic message is a format string"),
     ("rust_2021_incompatible_closure_captures", Edition::E2021, "what this closure captures"),
     ("rust_2021_prelude_collisions", Edition::E2021, "which method this calls"),
-    ("boxed_slice_into_iter", Edition::E2024, "whether a boxed slice's `into_iter` yields references"),
+    (
+        "boxed_slice_into_iter",
+        Edition::E2024,
+        "whether a boxed slice's `into_iter` yields references",
+    ),
     ("if_let_rescope", Edition::E2024, "when this `if let` drops its temporaries"),
     ("rust_2024_prelude_collisions", Edition::E2024, "which method this calls"),
     ("tail_expr_drop_order", Edition::E2024, "when this last expression drops its temporaries"),
@@ -26,7 +30,12 @@ const CHANGES_MEANING: [(&str, Edition, &str); 8] = [
 
 /// No lint rewrites code for an older edition, so the finished bundle is checked as it stands.
 /// Returns a warning for each place where its meaning is known to differ.
-pub fn check_downgrade(bundle: &Source, crates: &[Crate], edition: Edition, checker: &Checker) -> Result<Vec<String>> {
+pub fn check_downgrade(
+    bundle: &Source,
+    crates: &[Crate],
+    edition: Edition,
+    checker: &Checker,
+) -> Result<Vec<String>> {
     let newer: Vec<&Crate> = crates.iter().filter(|k| k.needed && k.edition > edition).collect();
     if newer.is_empty() {
         return Ok(Vec::new());
@@ -46,7 +55,10 @@ pub fn check_downgrade(bundle: &Source, crates: &[Crate], edition: Edition, chec
             && let Some(krate) = newer.iter().find(|krate| krate.source.draws_on_file_of(&place))
             && krate.edition >= *since
         {
-            warnings.push(format!("{place}: editions {} and {edition} differ in {what}", krate.edition));
+            warnings.push(format!(
+                "{place}: editions {} and {edition} differ in {what}",
+                krate.edition
+            ));
         }
     }
     warnings.dedup();

@@ -20,7 +20,10 @@ pub fn upgrade(crates: &mut [Crate], edition: Edition, checker: &Checker) -> Res
     // Cargo silences lints in other people's crates, so those are checked in any edition.
     let mut wanted = BTreeSet::new();
     for krate in crates.iter().rev().filter(|krate| krate.needed) {
-        if krate.edition < edition || krate.target.role == Role::ThirdParty || wanted.contains(&krate.id) {
+        if krate.edition < edition
+            || krate.target.role == Role::ThirdParty
+            || wanted.contains(&krate.id)
+        {
             wanted.insert(krate.id);
             wanted.extend(krate.dependencies.values());
         }
@@ -73,7 +76,8 @@ impl Upgrader<'_> {
             }
             let mut found = report.diagnostics;
             if krate.source.text().contains("ONLINE_JUDGE") {
-                let on_judge = self.check(krate, &["--cap-lints=allow", &group, "--cfg=ONLINE_JUDGE"])?;
+                let on_judge =
+                    self.check(krate, &["--cap-lints=allow", &group, "--cfg=ONLINE_JUDGE"])?;
                 found.extend(on_judge.diagnostics);
             }
             if apply_fixes(krate, &found, next)? {
@@ -90,10 +94,12 @@ impl Upgrader<'_> {
         let may_allow = was_upgraded || krate.target.role == Role::ThirdParty;
         for round in 1.. {
             let report = self.check(krate, &[])?;
-            let is_fatal = |error: &&Diagnostic| error.lint().is_none() || !may_allow || round == MAX_ROUNDS;
+            let is_fatal =
+                |error: &&Diagnostic| error.lint().is_none() || !may_allow || round == MAX_ROUNDS;
             if let Some(error) = report.errors().find(is_fatal) {
                 let context = format!("this cannot be carried to edition {}: ", krate.edition);
-                let cause = format!("{}{}", if was_upgraded { &context } else { "" }, error.message);
+                let cause =
+                    format!("{}{}", if was_upgraded { &context } else { "" }, error.message);
                 return Err(Error::at(&krate.source.place(error.offset()), cause));
             }
             if report.errors().next().is_none() {
@@ -118,13 +124,17 @@ fn apply_fixes(krate: &mut Crate, found: &[Diagnostic], next: Edition) -> Result
         let Some(fix) = diagnostic.fix() else {
             if let Some((_, _, what)) = CHANGES_MEANING.iter().find(|(name, ..)| *name == lint) {
                 let old = krate.edition;
-                let cause = format!("editions {old} and {next} differ in {what}, and rustc has no fix; bundle with --edition {old}");
+                let cause = format!(
+                    "editions {old} and {next} differ in {what}, and rustc has no fix; bundle with --edition {old}"
+                );
                 return Err(Error::at(&krate.source.place(diagnostic.offset()), cause));
             }
             continue;
         };
         let overlaps = |(new, _): &(Range<usize>, &str)| {
-            applied.iter().any(|(old, _)| old.start < new.end && new.start < old.end || old.start == new.start)
+            applied.iter().any(|(old, _)| {
+                old.start < new.end && new.start < old.end || old.start == new.start
+            })
         };
         if fix.iter().all(|part| applied.contains(part)) {
             continue;
@@ -148,7 +158,9 @@ fn allowances(krate: &Crate, report: &Report) -> Result<Edits> {
         let lint = error.lint().unwrap_or_default();
         let mut items = tree.root().children().filter(|item| item.kind() != Kind::MACRO_RULES);
         allowed.insert(match items.find(|item| item.range().contains(&error.offset())) {
-            Some(item) if krate.target.is_binary => (item.range().start, format!("#[allow({lint})]\n")),
+            Some(item) if krate.target.is_binary => {
+                (item.range().start, format!("#[allow({lint})]\n"))
+            }
             _ => (0, format!("#![allow({lint})]\n")),
         });
     }

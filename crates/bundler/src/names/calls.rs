@@ -15,14 +15,47 @@ const MAX_DEPTH: usize = 1_000;
 const MAX_TOKENS: usize = 4_000_000;
 
 const TAKES_EXPRESSIONS: [&str; 27] = [
-    "addr_of", "addr_of_mut", "assert", "assert_eq", "assert_ne", "concat", "dbg", "debug_assert",
-    "debug_assert_eq", "debug_assert_ne", "eprint", "eprintln", "format", "format_args",
-    "is_x86_feature_detected", "panic", "pin", "print", "println", "ready", "todo", "try",
-    "unimplemented", "unreachable", "vec", "write", "writeln",
+    "addr_of",
+    "addr_of_mut",
+    "assert",
+    "assert_eq",
+    "assert_ne",
+    "concat",
+    "dbg",
+    "debug_assert",
+    "debug_assert_eq",
+    "debug_assert_ne",
+    "eprint",
+    "eprintln",
+    "format",
+    "format_args",
+    "is_x86_feature_detected",
+    "panic",
+    "pin",
+    "print",
+    "println",
+    "ready",
+    "todo",
+    "try",
+    "unimplemented",
+    "unreachable",
+    "vec",
+    "write",
+    "writeln",
 ];
 const REFERS_TO_NOTHING: [&str; 12] = [
-    "cfg", "column", "compile_error", "env", "file", "include", "include_bytes", "include_str",
-    "line", "module_path", "option_env", "stringify",
+    "cfg",
+    "column",
+    "compile_error",
+    "env",
+    "file",
+    "include",
+    "include_bytes",
+    "include_str",
+    "line",
+    "module_path",
+    "option_env",
+    "stringify",
 ];
 
 pub struct Expander<'a> {
@@ -42,7 +75,10 @@ impl<'a> Expander<'a> {
         let mut resolved_up_to = first;
         let mut only_std_is_left = false;
         loop {
-            if program.units[resolved_up_to..].iter().any(|unit| unit.name.is_some() || unit.as_import().is_some()) {
+            if program.units[resolved_up_to..]
+                .iter()
+                .any(|unit| unit.name.is_some() || unit.as_import().is_some())
+            {
                 program.resolve_imports(first);
             }
             resolved_up_to = program.units.len();
@@ -77,7 +113,8 @@ impl<'a> Expander<'a> {
         for &definition in &definitions {
             program.calls.entry(definition).or_default().push(call);
             let tokens = self.by_rules(program, definition, call);
-            if self.add_expansion(program, call, tokens, &entry_point(program[call].node)).is_none() {
+            if self.add_expansion(program, call, tokens, &entry_point(program[call].node)).is_none()
+            {
                 callee = Callee::Opaque;
             }
         }
@@ -97,14 +134,20 @@ impl<'a> Expander<'a> {
         true
     }
 
-    fn by_rules(&mut self, program: &Program<'a>, definition: UnitId, call: UnitId) -> Option<Vec<Token<'a>>> {
+    fn by_rules(
+        &mut self,
+        program: &Program<'a>,
+        definition: UnitId,
+        call: UnitId,
+    ) -> Option<Vec<Token<'a>>> {
         let unit = &program[definition];
         let rules = self.rules.entry(definition).or_insert_with(|| {
             let local = unit.node.attributes().any(|a| a.mentions("local_inner_macros"));
             Rules::parse(unit.arguments(), local)
         });
         // Each level of expansion is two units: the call and its result.
-        let within_limits = self.tokens_written < MAX_TOKENS && program.outward(call).nth(2 * MAX_DEPTH).is_none();
+        let within_limits =
+            self.tokens_written < MAX_TOKENS && program.outward(call).nth(2 * MAX_DEPTH).is_none();
         rules.as_ref().filter(|_| within_limits)?.expand(program[call].arguments())
     }
 
@@ -113,7 +156,10 @@ impl<'a> Expander<'a> {
         let arguments = program[call].arguments();
         let here = program[call].node.tokens()[0];
         let made = |kinds: &[(Kind, &'static str)]| -> Vec<Token<'a>> {
-            kinds.iter().map(|&(kind, text)| Token { joint: text == "=", ..here.with(kind, text) }).collect()
+            kinds
+                .iter()
+                .map(|&(kind, text)| Token { joint: text == "=", ..here.with(kind, text) })
+                .collect()
         };
         let (tokens, entry) = match name {
             _ if REFERS_TO_NOTHING.contains(&name) => return Some(()),
@@ -127,7 +173,12 @@ impl<'a> Expander<'a> {
                 let pattern = &pattern[..pattern.len() - usize::from(pattern.last()?.text == ",")];
                 let open = made(&[(Kind::MATCH_KW, "match"), (Kind::L_PAREN, "(")]);
                 let middle = made(&[(Kind::R_PAREN, ")"), (Kind::L_CURLY, "{")]);
-                let arm = made(&[(Kind::EQ, "="), (Kind::R_ANGLE, ">"), (Kind::TRUE_KW, "true"), (Kind::R_CURLY, "}")]);
+                let arm = made(&[
+                    (Kind::EQ, "="),
+                    (Kind::R_ANGLE, ">"),
+                    (Kind::TRUE_KW, "true"),
+                    (Kind::R_CURLY, "}"),
+                ]);
                 ([&open, value, &middle, pattern, &arm].concat(), TopEntryPoint::Expr)
             }
             "thread_local" => {
@@ -142,7 +193,13 @@ impl<'a> Expander<'a> {
         Some(())
     }
 
-    fn add_expansion(&mut self, program: &mut Program<'a>, call: UnitId, tokens: Option<Vec<Token<'a>>>, entry: &TopEntryPoint) -> Option<Context> {
+    fn add_expansion(
+        &mut self,
+        program: &mut Program<'a>,
+        call: UnitId,
+        tokens: Option<Vec<Token<'a>>>,
+        entry: &TopEntryPoint,
+    ) -> Option<Context> {
         let tokens = tokens?;
         self.tokens_written += tokens.len() + 1;
         let root = self.forest.alloc(Tree::parse(tokens, entry).ok()?).root();
@@ -165,12 +222,18 @@ impl<'a> Program<'a> {
         while let Some(tokens) = lists.pop() {
             for token in tokens {
                 let parts = token.text.split(|c: char| !c.is_alphanumeric() && c != '_');
-                let in_holes = parts.filter(|_| token.kind == Kind::STRING && token.text.contains('{'));
+                let in_holes =
+                    parts.filter(|_| token.kind == Kind::STRING && token.text.contains('{'));
                 let own = (token.kind == Kind::IDENT).then(|| token.name());
                 for word in own.into_iter().chain(in_holes).filter(|&word| seen.insert(word)) {
                     words.push(token.with(Kind::IDENT, word));
-                    let resolved = self.resolve(&Path::word(token.with(Kind::IDENT, word)), Namespace::Macro, self[call].site);
-                    let named = self.crates.iter().flat_map(|krate| self.macros_named(krate.id, word));
+                    let resolved = self.resolve(
+                        &Path::word(token.with(Kind::IDENT, word)),
+                        Namespace::Macro,
+                        self[call].site,
+                    );
+                    let named =
+                        self.crates.iter().flat_map(|krate| self.macros_named(krate.id, word));
                     for definition in named.copied().chain(resolved.units()) {
                         macros.push(definition);
                         lists.push(self[definition].arguments());
@@ -186,7 +249,8 @@ impl<'a> Program<'a> {
         let site = self[call].site;
         self.scopes[site.scope.0].has_opaque_call = true;
         for word in self.words_behind(call).0 {
-            let paths = Namespace::ALL.map(|namespace| Mention::Path(Path::word(word), namespace, site));
+            let paths =
+                Namespace::ALL.map(|namespace| Mention::Path(Path::word(word), namespace, site));
             self.units[call.0].mentions.extend(paths);
             self.units[call.0].mentions.push(Mention::Member(word.text, site));
         }

@@ -47,8 +47,21 @@ pub fn is_item(kind: Kind) -> bool {
     use Kind::*;
     matches!(
         kind,
-        MODULE | STRUCT | UNION | ENUM | TYPE_ALIAS | TRAIT | FN | CONST | STATIC | IMPL
-            | EXTERN_BLOCK | EXTERN_CRATE | USE | MACRO_RULES | MACRO_CALL
+        MODULE
+            | STRUCT
+            | UNION
+            | ENUM
+            | TYPE_ALIAS
+            | TRAIT
+            | FN
+            | CONST
+            | STATIC
+            | IMPL
+            | EXTERN_BLOCK
+            | EXTERN_CRATE
+            | USE
+            | MACRO_RULES
+            | MACRO_CALL
     )
 }
 
@@ -71,7 +84,11 @@ impl<'a> Program<'a> {
             mentions: Vec::new(),
         });
         self.roots.insert(krate.id, id);
-        self.walk_children(file, Context { unit: id, site, owner: None, is_expanded: false }, &mut Vec::new());
+        self.walk_children(
+            file,
+            Context { unit: id, site, owner: None, is_expanded: false },
+            &mut Vec::new(),
+        );
     }
 
     pub(super) fn add_scope(&mut self, module: UnitId, outer: Option<ScopeId>) -> ScopeId {
@@ -80,7 +97,12 @@ impl<'a> Program<'a> {
         ScopeId(self.scopes.len() - 1)
     }
 
-    pub(super) fn add_unit(&mut self, kind: UnitKind<'a>, node: Node<'a>, context: Context) -> UnitId {
+    pub(super) fn add_unit(
+        &mut self,
+        kind: UnitKind<'a>,
+        node: Node<'a>,
+        context: Context,
+    ) -> UnitId {
         let id = UnitId(self.units.len());
         let visibility = match node.child(Kind::VISIBILITY).map(Node::tokens) {
             None => Visibility::Private,
@@ -184,7 +206,8 @@ impl<'a> Program<'a> {
             if path.segments.is_empty() && tree.tokens()[0].kind == Kind::COLON {
                 path.global = Some(tree.tokens()[0]);
             }
-            path.segments.extend(tree.child(Kind::PATH).map(Path::of).into_iter().flat_map(|p| p.segments));
+            path.segments
+                .extend(tree.child(Kind::PATH).map(Path::of).into_iter().flat_map(|p| p.segments));
             if let Some(list) = tree.child(Kind::USE_TREE_LIST) {
                 self.add_imports(list, &path, context);
                 continue;

@@ -57,7 +57,12 @@ impl<'a> Program<'a> {
         }
     }
 
-    pub(super) fn walk_children(&mut self, node: Node<'a>, context: Context, locals: &mut Locals<'a>) {
+    pub(super) fn walk_children(
+        &mut self,
+        node: Node<'a>,
+        context: Context,
+        locals: &mut Locals<'a>,
+    ) {
         for child in node.children() {
             if let Some(context) = context.enter(child) {
                 self.walk(child, context, locals);
@@ -71,9 +76,14 @@ impl<'a> Program<'a> {
         match node.kind() {
             kind if is_item(kind) => {
                 let is_member = node.parent().is_some_and(|list| in_list(list.kind()));
-                return self.add_item(node, Context { owner: context.owner.filter(|_| is_member), ..context });
+                return self.add_item(
+                    node,
+                    Context { owner: context.owner.filter(|_| is_member), ..context },
+                );
             }
-            Kind::VISIBILITY | Kind::TOKEN_TREE | Kind::NAME | Kind::NAME_REF | Kind::LITERAL => return,
+            Kind::VISIBILITY | Kind::TOKEN_TREE | Kind::NAME | Kind::NAME_REF | Kind::LITERAL => {
+                return;
+            }
             Kind::PATH => return self.walk_path(node, context, locals),
             Kind::TOKEN_TREE_META if node.macro_name() == Some("derive") => {
                 let list = node.child(Kind::TOKEN_TREE).map_or(&[][..], Node::inside);
@@ -149,7 +159,12 @@ impl<'a> Program<'a> {
     }
 
     /// The names in `"{name:width$}"`, and the method behind `write!`.
-    pub(super) fn mention_formatted(&mut self, callee: &str, arguments: &[Token<'a>], context: Context) {
+    pub(super) fn mention_formatted(
+        &mut self,
+        callee: &str,
+        arguments: &[Token<'a>],
+        context: Context,
+    ) {
         if matches!(callee, "write" | "writeln") {
             self.mention(context, Mention::Method("write_fmt", context.site));
         }
@@ -157,7 +172,8 @@ impl<'a> Program<'a> {
             let holes = literal.text.split('{').skip(1).filter_map(|rest| rest.split_once('}'));
             for (hole, _) in holes {
                 let words = hole.split(|c: char| !c.is_alphanumeric() && c != '_');
-                for word in words.map(|word| word.trim_start_matches(|c: char| c.is_ascii_digit())) {
+                for word in words.map(|word| word.trim_start_matches(|c: char| c.is_ascii_digit()))
+                {
                     let path = Path::word(literal.with(Kind::IDENT, word));
                     self.mention(context, Mention::Path(path, Namespace::Value, context.site));
                 }
@@ -168,6 +184,7 @@ impl<'a> Program<'a> {
 
 /// Whether a statement is an item, or a macro call that may expand to one.
 fn may_declare(statement: Node) -> bool {
-    let first_children = successors(Some(statement), |node| node.children().find(|c| c.kind() != Kind::ATTR));
+    let first_children =
+        successors(Some(statement), |node| node.children().find(|c| c.kind() != Kind::ATTR));
     is_item(statement.kind()) || first_children.take(2).any(|node| node.kind() == Kind::MACRO_EXPR)
 }

@@ -14,8 +14,8 @@ use std::ops::Index;
 
 pub use mentions::{Mention, Path};
 pub use resolve::{Definition, Namespace, Resolution, Start};
-pub use unit::{Callee, Import, ImportForm, ScopeId, Site, Unit, UnitId, UnitKind};
 use unit::Scope;
+pub use unit::{Callee, Import, ImportForm, ScopeId, Site, Unit, UnitId, UnitKind};
 
 use crate::error::Result;
 use crate::krate::{Crate, CrateId};

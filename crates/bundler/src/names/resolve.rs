@@ -38,7 +38,10 @@ pub enum Start {
     /// At the crate's root, as edition 2015 reads imports and `::name`.
     CrateRoot,
     /// Among the dependencies, or through this `extern crate` at the root. `None` is a part of std.
-    Extern { krate: Option<CrateId>, item: Option<UnitId> },
+    Extern {
+        krate: Option<CrateId>,
+        item: Option<UnitId>,
+    },
     /// A `macro_rules!` further up in the text.
     Textual,
     /// Through `#[macro_use] extern crate`.
@@ -134,12 +137,24 @@ impl<'a> Program<'a> {
         found
     }
 
-    fn resolve_for(&self, importer: Option<UnitId>, path: &Path<'a>, namespace: Namespace, site: Site) -> Resolution<'a> {
+    fn resolve_for(
+        &self,
+        importer: Option<UnitId>,
+        path: &Path<'a>,
+        namespace: Namespace,
+        site: Site,
+    ) -> Resolution<'a> {
         let mut found = Resolution::default();
         let search = |index: usize| {
             let is_last = index + 1 == path.segments.len();
             let namespace = if is_last { namespace } else { Namespace::Type };
-            Search { name: path.segments[index].name(), namespace, site, importer, visited: HashMap::new() }
+            Search {
+                name: path.segments[index].name(),
+                namespace,
+                site,
+                importer,
+                visited: HashMap::new(),
+            }
         };
         let Some(first) = path.segments.first() else { return found };
         self.find_first(first, path.global.is_some(), search(0), &mut found);
@@ -159,9 +174,12 @@ impl<'a> Program<'a> {
             for (module, scope) in modules {
                 found.via.push(module);
                 if segment.kind == Kind::SUPER_KW {
-                    found.definitions.push(Definition::Unit(self.module_of(self[module].site.scope)));
+                    found
+                        .definitions
+                        .push(Definition::Unit(self.module_of(self[module].site.scope)));
                 } else {
-                    perhaps |= self.find_in(scope, &mut search(index), &mut found) == Found::Perhaps;
+                    perhaps |=
+                        self.find_in(scope, &mut search(index), &mut found) == Found::Perhaps;
                 }
             }
             found.is_guess = perhaps && found.definitions.is_empty();
@@ -176,7 +194,13 @@ impl<'a> Program<'a> {
         found
     }
 
-    fn find_first(&self, first: &Token<'a>, is_global: bool, mut search: Search<'a>, found: &mut Resolution<'a>) {
+    fn find_first(
+        &self,
+        first: &Token<'a>,
+        is_global: bool,
+        mut search: Search<'a>,
+        found: &mut Resolution<'a>,
+    ) {
         let module = self.module_of(search.site.scope);
         let krate = self[module].krate;
         let by_keyword = match first.kind {
@@ -204,11 +228,16 @@ impl<'a> Program<'a> {
         }
         match search.namespace {
             Namespace::Type if best < Found::Yes => self.find_extern(krate, &search, found),
-            Namespace::Macro if found.units().next().is_none() => self.find_macro_use(krate, search.name, found),
+            Namespace::Macro if found.units().next().is_none() => {
+                self.find_macro_use(krate, search.name, found)
+            }
             _ => {}
         }
         // A path that starts nowhere may be in a prelude, but an import may still be waiting.
-        let in_prelude = found.definitions.is_empty() && (search.importer.is_none() || best == Found::Perhaps || search.namespace == Namespace::Type);
+        let in_prelude = found.definitions.is_empty()
+            && (search.importer.is_none()
+                || best == Found::Perhaps
+                || search.namespace == Namespace::Type);
         if in_prelude || found.start == Start::Textual && best < Found::Surely {
             found.definitions.push(Definition::Foreign(search.name));
         }
@@ -234,7 +263,9 @@ impl<'a> Program<'a> {
     fn find_textually(&self, search: &Search<'a>, found: &mut Resolution<'a>) -> Found {
         let krate = self[self.module_of(search.site.scope)].krate;
         let mut in_sight: Vec<UnitId> = self.macros_named(krate, search.name).to_vec();
-        in_sight.retain(|&id| (self[id].site.position..self[id].site.macro_reach).contains(&search.site.position));
+        in_sight.retain(|&id| {
+            (self[id].site.position..self[id].site.macro_reach).contains(&search.site.position)
+        });
         // Those from one call share its position; we keep them all.
         let unconditional = in_sight.iter().filter(|&&id| !self.is_conditional(id));
         let latest = unconditional.map(|&id| self[id].site.position).max();
@@ -247,7 +278,12 @@ impl<'a> Program<'a> {
         if latest.is_some() { Found::Surely } else { Found::Yes }
     }
 
-    fn find_in(&self, scope: ScopeId, search: &mut Search<'a>, found: &mut Resolution<'a>) -> Found {
+    fn find_in(
+        &self,
+        scope: ScopeId,
+        search: &mut Search<'a>,
+        found: &mut Resolution<'a>,
+    ) -> Found {
         let data = &self.scopes[scope.0];
         let mut best = if data.has_opaque_call { Found::Perhaps } else { Found::No };
         for &id in data.names.get(search.name).into_iter().flatten() {
@@ -306,7 +342,10 @@ impl<'a> Program<'a> {
                 found.definitions.push(Definition::Unit(id));
                 false
             }
-            (UnitKind::Module(_) | UnitKind::Type(_) | UnitKind::Alias | UnitKind::Trait, Namespace::Type)
+            (
+                UnitKind::Module(_) | UnitKind::Type(_) | UnitKind::Alias | UnitKind::Trait,
+                Namespace::Type,
+            )
             | (UnitKind::Value, Namespace::Value)
             | (UnitKind::Macro { .. }, Namespace::Macro) => {
                 found.definitions.push(Definition::Unit(id));
@@ -320,7 +359,9 @@ impl<'a> Program<'a> {
     fn find_extern(&self, krate: CrateId, search: &Search<'a>, found: &mut Resolution<'a>) {
         let mut is_declared = false;
         for &item in self.extern_crates.get(&krate).into_iter().flatten() {
-            if self[item].name == Some(search.name) && let Some(target) = self.imported(item).first() {
+            if self[item].name == Some(search.name)
+                && let Some(target) = self.imported(item).first()
+            {
                 self.take(item, Namespace::Type, found);
                 let krate = target.units().next().map(|root| self[root].krate);
                 found.start = Start::Extern { krate, item: Some(item) };
@@ -343,12 +384,18 @@ impl<'a> Program<'a> {
     fn find_macro_use(&self, krate: CrateId, name: &'a str, found: &mut Resolution<'a>) {
         // A later `extern crate` wins.
         for &item in self.extern_crates.get(&krate).into_iter().flatten().rev() {
-            let Some(attribute) = self[item].node.attributes().find(|a| a.mentions("macro_use")) else { continue };
-            let is_listed = attribute.name() != "macro_use" || attribute.arguments().is_empty() || attribute.mentions(name);
+            let Some(attribute) = self[item].node.attributes().find(|a| a.mentions("macro_use"))
+            else {
+                continue;
+            };
+            let is_listed = attribute.name() != "macro_use"
+                || attribute.arguments().is_empty()
+                || attribute.mentions(name);
             let root = self.imported(item).first().and_then(|target| target.units().next());
             let Some(root) = root.filter(|_| is_listed) else { continue };
             let (site, visited) = (self[item].site, HashMap::new());
-            let mut search = Search { name, namespace: Namespace::Macro, site, importer: None, visited };
+            let mut search =
+                Search { name, namespace: Namespace::Macro, site, importer: None, visited };
             if self.find_in(self[root].site.scope, &mut search, found) >= Found::Yes {
                 found.via.push(item);
                 found.start = Start::MacroUse;
@@ -382,11 +429,13 @@ impl<'a> Program<'a> {
     /// Whatever has this name in any module, with the imports that put it there.
     pub fn everything_named(&self, name: &'a str) -> Resolution<'a> {
         let mut found = Resolution::default();
-        for (index, _) in self.scopes.iter().enumerate().filter(|(_, scope)| scope.outer.is_none()) {
+        for (index, _) in self.scopes.iter().enumerate().filter(|(_, scope)| scope.outer.is_none())
+        {
             let scope = ScopeId(index);
             let site = Site { scope, position: 0, macro_reach: 0, is_conditional: false };
             for namespace in Namespace::ALL {
-                let mut search = Search { name, namespace, site, importer: None, visited: HashMap::new() };
+                let mut search =
+                    Search { name, namespace, site, importer: None, visited: HashMap::new() };
                 let mut here = Resolution::default();
                 if self.find_in(scope, &mut search, &mut here) >= Found::Yes {
                     found.definitions.extend(here.definitions);
@@ -403,7 +452,8 @@ impl<'a> Program<'a> {
         let mut traits = Vec::new();
         let mut followed = HashSet::new();
         let lexical = std::iter::successors(Some(site.scope), |scope| self.scopes[scope.0].outer);
-        let mut scopes: Vec<(ScopeId, Vec<UnitId>)> = lexical.map(|scope| (scope, Vec::new())).collect();
+        let mut scopes: Vec<(ScopeId, Vec<UnitId>)> =
+            lexical.map(|scope| (scope, Vec::new())).collect();
         while let Some((scope, way)) = scopes.pop() {
             let data = &self.scopes[scope.0];
             let visible = |id: &&UnitId| self.is_visible(**id, site);
@@ -415,7 +465,9 @@ impl<'a> Program<'a> {
                         Definition::Unit(id) => matches!(self[id].kind, UnitKind::Trait),
                         Definition::Foreign(name) => name.starts_with(char::is_uppercase),
                     };
-                    traits.extend(may_be_trait.then(|| (definition, [&way[..], &found.via].concat())));
+                    traits.extend(
+                        may_be_trait.then(|| (definition, [&way[..], &found.via].concat())),
+                    );
                 }
             }
             if data.has_opaque_call {
@@ -423,7 +475,8 @@ impl<'a> Program<'a> {
             }
             for &glob in data.globs.iter().filter(visible).filter(|&&glob| followed.insert(glob)) {
                 let Some(source) = self.imported(glob).first() else { continue };
-                let way = [&way[..], &[glob], &source.via, &source.units().collect::<Vec<_>>()].concat();
+                let way =
+                    [&way[..], &[glob], &source.via, &source.units().collect::<Vec<_>>()].concat();
                 for &definition in &source.definitions {
                     match self.scope_behind(definition) {
                         Some(inner) => scopes.push((inner, way.clone())),

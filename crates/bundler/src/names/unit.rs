@@ -43,7 +43,9 @@ pub enum UnitKind<'a> {
     /// A whole `use` item; its children are imports.
     Use,
     Import(Import<'a>),
-    Macro { exported: bool },
+    Macro {
+        exported: bool,
+    },
     Call(Callee<'a>),
     /// What one call expands to.
     Expansion,
@@ -119,7 +121,10 @@ impl<'a> Unit<'a> {
     pub fn impl_header(&self) -> (Option<Node<'a>>, Option<Node<'a>>) {
         use Kind::{ASSOC_ITEM_LIST, ATTR, GENERIC_PARAM_LIST, VISIBILITY, WHERE_CLAUSE};
         let mut types = self.node.children().filter(|child| {
-            !matches!(child.kind(), ATTR | VISIBILITY | GENERIC_PARAM_LIST | WHERE_CLAUSE | ASSOC_ITEM_LIST)
+            !matches!(
+                child.kind(),
+                ATTR | VISIBILITY | GENERIC_PARAM_LIST | WHERE_CLAUSE | ASSOC_ITEM_LIST
+            )
         });
         match (types.next(), types.next()) {
             (only, None) => (None, only),

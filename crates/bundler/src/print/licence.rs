@@ -63,18 +63,24 @@ fn copyrights(target: &Target) -> Vec<String> {
     let mut files: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(is_legal).collect();
     files.sort();
     files.extend(target.package.license_file.iter().map(|file| folder.join(file)));
-    let read = |path: &PathBuf| String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned();
+    let read =
+        |path: &PathBuf| String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned();
     let mut text: String = files.iter().map(|file| read(file) + "\n").collect();
     let root = read(&target.root_file);
     text.extend(root.split_inclusive('\n').take_while(|line| line.starts_with("//")));
-    let lines = text.lines().map(|line| line.trim_start_matches(['\u{feff}', '/', '!', ' ', '\t']).trim_end());
+    let lines = text
+        .lines()
+        .map(|line| line.trim_start_matches(['\u{feff}', '/', '!', ' ', '\t']).trim_end());
     lines.filter(|line| is_copyright(line)).map(str::to_owned).collect()
 }
 
 /// A notice, as against a licence's prose or its form with blanks to fill in.
 fn is_copyright(line: &str) -> bool {
-    let Some(rest) = line.strip_prefix("Copyright ").or(line.strip_prefix('©')) else { return false };
+    let Some(rest) = line.strip_prefix("Copyright ").or(line.strip_prefix('©')) else {
+        return false;
+    };
     let is_blank_form = ["yyyy", "<year>", "[year]"].iter().any(|blank| rest.contains(blank));
-    let is_prose = ["and ", "notice", "License", "Holder"].iter().any(|word| rest.starts_with(word));
+    let is_prose =
+        ["and ", "notice", "License", "Holder"].iter().any(|word| rest.starts_with(word));
     !is_blank_form && !is_prose
 }

@@ -11,7 +11,11 @@ const LINE_LENGTH: usize = 160;
 /// Two operator characters that would lex as one token, or start a comment, if they touched.
 const GLUED: &str = ":: -> <- => == != <= >= && || << >> .. .= += -= *= /= %= ^= &= |= // /* ##";
 
-pub fn minify(text: &str, edition: Edition, sensitivity: &Sensitivity) -> Result<String, SyntaxError> {
+pub fn minify(
+    text: &str,
+    edition: Edition,
+    sensitivity: &Sensitivity,
+) -> Result<String, SyntaxError> {
     let tokens = lex(text, CrateId(0), edition)?;
     let (keeps_docs, keeps_spaces) = (sensitivity.to_docs(&tokens), sensitivity.to_spaces(&tokens));
     let mut out = String::with_capacity(text.len() / 2);
@@ -19,11 +23,13 @@ pub fn minify(text: &str, edition: Edition, sensitivity: &Sensitivity) -> Result
     for (at, token) in tokens.iter().enumerate() {
         if let Some(previous) = tokens[..at].last() {
             let gap = previous.range().end..token.start;
-            let docs = if covers(&keeps_docs, &gap) { comments(text, gap.clone()) } else { Vec::new() };
+            let docs =
+                if covers(&keeps_docs, &gap) { comments(text, gap.clone()) } else { Vec::new() };
             for (_, range) in docs.into_iter().filter(|(kind, _)| *kind != Comment::Plain) {
                 out.extend([" ", &text[range], "\n"]);
             }
-            if !gap.is_empty() && (covers(&keeps_spaces, &gap) || must_stay_apart(previous, token)) {
+            if !gap.is_empty() && (covers(&keeps_spaces, &gap) || must_stay_apart(previous, token))
+            {
                 let is_long = out.len() - line_start > LINE_LENGTH;
                 line_start = if is_long { out.len() } else { line_start };
                 out.push(if is_long { '\n' } else { ' ' });
@@ -37,7 +43,8 @@ pub fn minify(text: &str, edition: Edition, sensitivity: &Sensitivity) -> Result
 fn must_stay_apart(left: &Token, right: &Token) -> bool {
     let is_wordy = |c: char| c.is_alphanumeric() || c == '_' || !c.is_ascii();
     let is_number = |token: &Token| matches!(token.kind, Kind::INT_NUMBER | Kind::FLOAT_NUMBER);
-    let (Some(last), Some(first)) = (left.text.chars().next_back(), right.text.chars().next()) else {
+    let (Some(last), Some(first)) = (left.text.chars().next_back(), right.text.chars().next())
+    else {
         return false;
     };
     // A word before a quote or `#` is a prefix, and one after a literal is a suffix.
@@ -61,7 +68,8 @@ mod tests {
 
     /// The tokens that an independent lexer sees, with operators glued as rustc glues them.
     fn tokens_of(text: &str) -> Vec<String> {
-        let operators: Vec<&str> = PIECES.split_whitespace().chain(["*=", "/=", "%=", "^=", "&=", "|="]).collect();
+        let operators: Vec<&str> =
+            PIECES.split_whitespace().chain(["*=", "/=", "%=", "^=", "&=", "|="]).collect();
         let mut tokens: Vec<String> = Vec::new();
         let mut touches = false;
         for tree in text.parse::<TokenStream>().unwrap_or_else(|_| panic!("cannot lex {text}")) {
@@ -84,7 +92,10 @@ mod tests {
         for _ in 0..5_000 {
             let mut text = String::new();
             for _ in 0..random.usize(2..12) {
-                text.extend([pieces[random.usize(..pieces.len())], GAPS[random.usize(..GAPS.len())]]);
+                text.extend([
+                    pieces[random.usize(..pieces.len())],
+                    GAPS[random.usize(..GAPS.len())],
+                ]);
             }
             let small = minify(&text, Edition::E2024, &Sensitivity::default()).unwrap();
             assert_eq!(tokens_of(&small), tokens_of(&text), "{text:?} became {small:?}");

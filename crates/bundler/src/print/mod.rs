@@ -50,7 +50,8 @@ impl<'p> Printer<'p> {
 
     /// The most readable text, from `least` on, that fits.
     pub fn fit(&self, least: Minified, max_bytes: Option<usize>) -> Result<String> {
-        let levels = [Minified::Nothing, Minified::ThirdParty, Minified::Libraries, Minified::Everything];
+        let levels =
+            [Minified::Nothing, Minified::ThirdParty, Minified::Libraries, Minified::Everything];
         let mut size = 0;
         for level in levels.into_iter().filter(|&level| level >= least) {
             let file = self.file(level)?;
@@ -60,7 +61,8 @@ impl<'p> Printer<'p> {
             }
         }
         let limit = max_bytes.unwrap_or_default();
-        let mut message = format!("the bundle is {size} bytes even when minified, and the limit is {limit}:");
+        let mut message =
+            format!("the bundle is {size} bytes even when minified, and the limit is {limit}:");
         for krate in &self.crates {
             let bytes = self.section(krate, Minified::Everything)?.text().len();
             let kind = if krate.target.is_binary { " (binary)" } else { "" };
@@ -90,7 +92,8 @@ impl<'p> Printer<'p> {
         let binary = self.section(self.crates[0], minified)?;
         let (end, mut split) = (binary.text().len(), binary.text().len());
         if self.layout.libraries_first {
-            let tree = crate::syntax::Tree::of_file(&binary, self.crates[0].id, self.crates[0].edition)?;
+            let tree =
+                crate::syntax::Tree::of_file(&binary, self.crates[0].id, self.crates[0].edition)?;
             split = tree.root().start_of_items(binary.text());
             libraries.push(gap);
         }
@@ -116,7 +119,11 @@ impl<'p> Printer<'p> {
         let mut section = Source::from(comment(notice.unwrap_or_default()));
         // What a library offers is unused in a binary. Code from elsewhere is not ours to mend.
         let is_as_written = role != Role::ThirdParty && krate.edition == krate.target.edition;
-        let lints = if is_as_written && !module.contains(char::is_uppercase) { "unused" } else { "warnings" };
+        let lints = if is_as_written && !module.contains(char::is_uppercase) {
+            "unused"
+        } else {
+            "warnings"
+        };
         let (line, space) = if is_minified { ("", "") } else { ("\n", " ") };
         section.push(format!("#[allow({lints})]{line}mod {module}{space}{{{line}"));
         section.push(body);
@@ -128,7 +135,9 @@ impl<'p> Printer<'p> {
 /// Line comments that stay comments whatever the text holds.
 fn comment(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     // rustc rejects characters that change the direction of text.
-    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let each = lines.into_iter().map(|line| format!("// {}", line.as_ref().replace(is_unsafe, " ")));
+    let is_unsafe =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let each =
+        lines.into_iter().map(|line| format!("// {}", line.as_ref().replace(is_unsafe, " ")));
     each.map(|line| format!("{}\n", line.trim_end())).collect()
 }

@@ -15,8 +15,10 @@ pub struct Sensitivity {
 }
 
 /// These read their arguments as ordinary code.
-const PLAIN_MACROS: [&str; 10] =
-    ["eprint", "eprintln", "format", "matches", "panic", "print", "println", "vec", "write", "writeln"];
+const PLAIN_MACROS: [&str; 10] = [
+    "eprint", "eprintln", "format", "matches", "panic", "print", "println", "vec", "write",
+    "writeln",
+];
 
 impl Sensitivity {
     pub fn of(crates: &[&Crate]) -> Result<Self> {
@@ -31,7 +33,9 @@ impl Sensitivity {
     pub fn note(&mut self, tokens: &[Token]) {
         for at in 0..tokens.len() {
             let text = |ahead: usize| tokens.get(at + ahead).map_or("", |token| token.text);
-            let is_optional = at >= 2 && tokens[at - 2].text == "$" && text(1 + tree_len(&tokens[at + 1..])) == ")";
+            let is_optional = at >= 2
+                && tokens[at - 2].text == "$"
+                && text(1 + tree_len(&tokens[at + 1..])) == ")";
             match (text(0), text(1), text(2), text(3), text(4)) {
                 ("stringify", "!", _, "$", _) => self.stringifies = true,
                 ("#", "[", "doc", "=", "$") => self.reads_docs |= text(6) == ":",
@@ -48,7 +52,9 @@ impl Sensitivity {
 
     /// The bytes in which a space may neither come nor go.
     pub fn to_spaces(&self, tokens: &[Token]) -> Vec<Range<usize>> {
-        arguments(tokens, |name| name == "stringify" || self.stringifies && !PLAIN_MACROS.contains(&name))
+        arguments(tokens, |name| {
+            name == "stringify" || self.stringifies && !PLAIN_MACROS.contains(&name)
+        })
     }
 }
 
@@ -57,7 +63,11 @@ fn arguments(tokens: &[Token], is_chosen: impl Fn(&str) -> bool) -> Vec<Range<us
     let (mut ranges, mut at) = (Vec::new(), 0);
     while let [name, bang, group @ ..] = &tokens[at..] {
         at += 1;
-        if name.kind == Kind::IDENT && bang.kind == Kind::BANG && group.first().is_some_and(Token::opens) && is_chosen(name.text) {
+        if name.kind == Kind::IDENT
+            && bang.kind == Kind::BANG
+            && group.first().is_some_and(Token::opens)
+            && is_chosen(name.text)
+        {
             let group = &group[..tree_len(group)];
             ranges.push(span(group));
             at += group.len();

@@ -10,9 +10,15 @@ use crate::syntax::{Comment, Kind, Token, comments, lex, whole_lines};
 const INDENT: usize = 4;
 
 pub fn tidy(krate: &Crate, sensitivity: &Sensitivity) -> Result<Source> {
-    let lexed = |source| lex(Source::text(source), krate.id, krate.edition).map_err(|e| e.within(source));
+    let lexed =
+        |source| lex(Source::text(source), krate.id, krate.edition).map_err(|e| e.within(source));
     let source = &krate.source;
-    let stripped = source.edited(strip_comments(source.text(), &lexed(source)?, krate.target.role, sensitivity));
+    let stripped = source.edited(strip_comments(
+        source.text(),
+        &lexed(source)?,
+        krate.target.role,
+        sensitivity,
+    ));
     let base = if krate.target.is_binary { 0 } else { INDENT };
     let is_compact = krate.target.role == Role::ThirdParty;
     Ok(stripped.edited(indent(stripped.text(), &lexed(&stripped)?, base, is_compact)))
@@ -21,7 +27,9 @@ pub fn tidy(krate: &Crate, sensitivity: &Sensitivity) -> Result<Source> {
 /// The gap before each token, and the one after the last.
 fn gaps<'t>(text: &str, tokens: &'t [Token]) -> impl Iterator<Item = std::ops::Range<usize>> + 't {
     let starts = std::iter::once(0).chain(tokens.iter().map(|token| token.range().end));
-    starts.zip(tokens.iter().map(|token| token.start).chain([text.len()])).map(|(start, end)| start..end)
+    starts
+        .zip(tokens.iter().map(|token| token.start).chain([text.len()]))
+        .map(|(start, end)| start..end)
 }
 
 fn strip_comments(text: &str, tokens: &[Token], role: Role, sensitivity: &Sensitivity) -> Edits {
@@ -76,7 +84,10 @@ fn indent(text: &str, tokens: &[Token], base: usize, is_compact: bool) -> Edits 
         let old = &text[gap.clone()];
         if old.contains('\n') || previous.is_none() || next.is_none() {
             let last = closed.map_or(added, |module| module.close);
-            let edge = Edge { start: previous.is_none_or(|token| token.kind == Kind::L_CURLY), end: closes || next.is_none() };
+            let edge = Edge {
+                start: previous.is_none_or(|token| token.kind == Kind::L_CURLY),
+                end: closes || next.is_none(),
+            };
             let mut new = lay_out(old, previous.is_none(), (added, last), edge, is_compact);
             if next.is_none() {
                 new.truncate(new.trim_end().len());
@@ -102,7 +113,13 @@ struct Edge {
 }
 
 /// `added` holds the columns for the gap's comment lines, and for the line of the next token.
-fn lay_out(gap: &str, starts_text: bool, added: (usize, usize), edge: Edge, is_compact: bool) -> String {
+fn lay_out(
+    gap: &str,
+    starts_text: bool,
+    added: (usize, usize),
+    edge: Edge,
+    is_compact: bool,
+) -> String {
     let lines: Vec<&str> = gap.split('\n').collect();
     let mut out = String::new();
     let (mut blank, mut at_start) = (false, edge.start);
@@ -114,7 +131,13 @@ fn lay_out(gap: &str, starts_text: bool, added: (usize, usize), edge: Edge, is_c
             blank = true;
         } else {
             let wants_blank = blank && !at_start && !is_compact && !(is_last && edge.end);
-            out.push_str(if starts_text && at_start { "" } else if wants_blank { "\n\n" } else { "\n" });
+            out.push_str(if starts_text && at_start {
+                ""
+            } else if wants_blank {
+                "\n\n"
+            } else {
+                "\n"
+            });
             let columns = if is_last { added.1 } else { added.0 };
             let content = line.trim_start_matches(' ');
             let width = columns + line.len() - content.len();

@@ -17,7 +17,8 @@ pub struct Header {
 impl Header {
     pub fn of(program: &Program, id: UnitId) -> Self {
         let (trait_path, own_type) = program[id].impl_header();
-        let heads = |node: Option<Node>| node.map_or_else(Vec::new, |node| head(program, id, node, 0));
+        let heads =
+            |node: Option<Node>| node.map_or_else(Vec::new, |node| head(program, id, node, 0));
         let (traits, own_types) = (heads(trait_path), heads(own_type));
         // A trait's arguments can be inferred from its only impl, without anyone naming them.
         // That cannot be for std's conversions, nor for its traits on its own types.
@@ -34,7 +35,8 @@ impl Header {
 
     pub fn applies(&self, live: &[bool]) -> bool {
         let mut names = [&self.traits, &self.own_types].into_iter().chain(&self.other_types);
-        names.all(|alternatives| alternatives.is_empty() || alternatives.iter().any(|id| live[id.0]))
+        names
+            .all(|alternatives| alternatives.is_empty() || alternatives.iter().any(|id| live[id.0]))
     }
 }
 

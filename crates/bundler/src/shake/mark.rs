@@ -11,13 +11,21 @@ use super::std_traits;
 use super::templates::Templates;
 use crate::error::{Error, Result};
 use crate::names::{
-    Callee, Definition, ImportForm, Mention, Namespace, Path, Program, Resolution, ScopeId, Site, Unit, UnitId, UnitKind,
+    Callee, Definition, ImportForm, Mention, Namespace, Path, Program, Resolution, ScopeId, Site,
+    Unit, UnitId, UnitKind,
 };
 use crate::syntax::{Kind, Token};
 
 /// With one of these, the linker or the runtime finds an item that no code names.
-const FOUND_FROM_OUTSIDE: [&str; 7] =
-    ["used", "no_mangle", "export_name", "link_section", "global_allocator", "panic_handler", "link"];
+const FOUND_FROM_OUTSIDE: [&str; 7] = [
+    "used",
+    "no_mangle",
+    "export_name",
+    "link_section",
+    "global_allocator",
+    "panic_handler",
+    "link",
+];
 
 /// How live code has used a member's name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -98,10 +106,18 @@ impl<'p, 'a> Marker<'p, 'a> {
         for (id, unit) in program.units() {
             let is_in_binary_root = unit.krate == program.binary().id
                 && program[program.module_of(unit.site.scope)].parent.is_none();
-            let is_entry = is_in_binary_root && (unit.parent.is_none() || unit.name == Some("main") && unit.owner.is_none());
+            let is_entry = is_in_binary_root
+                && (unit.parent.is_none() || unit.name == Some("main") && unit.owner.is_none());
             let is_exposed = matches!(unit.kind, UnitKind::Value | UnitKind::ExternBlock)
-                && unit.node.attributes().any(|a| FOUND_FROM_OUTSIDE.iter().any(|word| a.mentions(word)));
-            if is_entry || is_exposed || matches!(unit.kind, UnitKind::Call(_)) && unit.node.macro_name() == Some("global_asm") {
+                && unit
+                    .node
+                    .attributes()
+                    .any(|a| FOUND_FROM_OUTSIDE.iter().any(|word| a.mentions(word)));
+            if is_entry
+                || is_exposed
+                || matches!(unit.kind, UnitKind::Call(_))
+                    && unit.node.macro_name() == Some("global_asm")
+            {
                 self.mark(id);
             }
             // `main` may also come through an import.
@@ -156,7 +172,9 @@ impl<'p, 'a> Marker<'p, 'a> {
         }
         match &unit.kind {
             // Lookups have marked what they needed of an import that can be dropped.
-            UnitKind::Import(import) if unit.is_expanded || import.form == ImportForm::ExternCrate => {
+            UnitKind::Import(import)
+                if unit.is_expanded || import.form == ImportForm::ExternCrate =>
+            {
                 for found in program.imported(id) {
                     self.refuse_proc_macros(found, &import.path.segments[0])?;
                     self.mark_all(found);
@@ -167,7 +185,9 @@ impl<'p, 'a> Marker<'p, 'a> {
                 for word in words {
                     self.mark_all(&program.everything_named(word.text));
                 }
-                for definition in macros.into_iter().filter(|&id| !program.crate_of(id).target.is_proc_macro) {
+                for definition in
+                    macros.into_iter().filter(|&id| !program.crate_of(id).target.is_proc_macro)
+                {
                     self.mark(definition);
                     self.templates.keep_all_in(&program[definition]);
                 }
@@ -212,7 +232,8 @@ impl<'p, 'a> Marker<'p, 'a> {
         let unit = &self.program[user];
         let is_empty_impl = matches!(unit.kind, UnitKind::Impl) && unit.children.is_empty();
         let first = |node: crate::syntax::Node| node.tokens()[0].start;
-        is_empty_impl && unit.impl_header().0.map(first) == path.segments.first().map(|token| token.start)
+        is_empty_impl
+            && unit.impl_header().0.map(first) == path.segments.first().map(|token| token.start)
     }
 
     fn use_members(&mut self, user: UnitId, path: &Path<'a>, found: &Resolution<'a>, site: Site) {
@@ -224,7 +245,9 @@ impl<'p, 'a> Marker<'p, 'a> {
         let mut usages = vec![Usage::Somehow];
         for &definition in &found.definitions {
             match definition {
-                Definition::Unit(id) if matches!(program[id].kind, UnitKind::Alias) => usages.push(Usage::AnyType),
+                Definition::Unit(id) if matches!(program[id].kind, UnitKind::Alias) => {
+                    usages.push(Usage::AnyType)
+                }
                 Definition::Unit(id) => usages.push(Usage::On(id)),
                 Definition::Foreign("Self") => {
                     let enclosing = program.outward(user).find_map(|id| self.headers.get(&id));
@@ -246,7 +269,8 @@ impl<'p, 'a> Marker<'p, 'a> {
             return;
         }
         let program = self.program;
-        let in_sight = self.in_sight.entry(site.scope).or_insert_with(|| program.traits_in_sight(site).into());
+        let in_sight =
+            self.in_sight.entry(site.scope).or_insert_with(|| program.traits_in_sight(site).into());
         for (definition, via) in in_sight.clone().iter() {
             let members = match *definition {
                 Definition::Unit(id) if self.has_opaque_members(id) => Some(vec![id]),
@@ -261,7 +285,10 @@ impl<'p, 'a> Marker<'p, 'a> {
 
     fn has_opaque_members(&self, id: UnitId) -> bool {
         let program = self.program;
-        program[id].children.iter().any(|&child| matches!(program[child].kind, UnitKind::Call(Callee::Opaque)))
+        program[id]
+            .children
+            .iter()
+            .any(|&child| matches!(program[child].kind, UnitKind::Call(Callee::Opaque)))
     }
 
     /// For a member of a trait's impl, the trait's members of that name.
@@ -281,13 +308,19 @@ impl<'p, 'a> Marker<'p, 'a> {
         }
         match (&unit.kind, unit.owner) {
             (UnitKind::Impl, _) => self.headers[&id].is_of_trait && self.applies(id),
-            (UnitKind::Call(Callee::Opaque), None) if !is_part_of_parent(unit) || unit.is_expanded => {
-                let in_item_position = program.outward(id).all(|outer| !matches!(program[outer].kind, UnitKind::Value));
+            (UnitKind::Call(Callee::Opaque), None)
+                if !is_part_of_parent(unit) || unit.is_expanded =>
+            {
+                let in_item_position = program
+                    .outward(id)
+                    .all(|outer| !matches!(program[outer].kind, UnitKind::Value));
                 in_item_position && program.root(unit.krate).is_some_and(|root| self.is_live(root))
             }
             // These two only check something, perhaps about the judge's machine.
             (UnitKind::Call(Callee::Std("compile_error")), _) => parent_is_live,
-            (UnitKind::Value, None) => parent_is_live && unit.name.is_none() && unit.site.is_conditional,
+            (UnitKind::Value, None) => {
+                parent_is_live && unit.name.is_none() && unit.site.is_conditional
+            }
             (_, Some(owner)) => self.is_member_needed(unit, owner),
             _ => false,
         }
@@ -316,7 +349,8 @@ impl<'p, 'a> Marker<'p, 'a> {
             }
             Some(header) => {
                 let parameters = member.node.child(Kind::PARAM_LIST);
-                let takes_self = parameters.is_some_and(|list| list.child(Kind::SELF_PARAM).is_some());
+                let takes_self =
+                    parameters.is_some_and(|list| list.child(Kind::SELF_PARAM).is_some());
                 is_used(Usage::AnyType)
                     || takes_self && is_used(Usage::Method)
                     || header.own_types.iter().any(|&id| is_used(Usage::On(id)))
@@ -332,7 +366,9 @@ impl<'p, 'a> Marker<'p, 'a> {
             None => Ok(()),
             Some(krate) => {
                 let (name, package) = (token.text, &krate.target.package.name);
-                let cause = format!("`{name}` is a procedural macro from the crate {package}, and a single file cannot hold one");
+                let cause = format!(
+                    "`{name}` is a procedural macro from the crate {package}, and a single file cannot hold one"
+                );
                 Err(Error::at(&program.place(token), cause))
             }
         }
@@ -344,7 +380,9 @@ fn is_part_of_parent(unit: &Unit) -> bool {
     let list = unit.node.parent().map(|list| list.kind());
     match unit.kind {
         _ if unit.is_expanded || list == Some(Kind::EXTERN_ITEM_LIST) => true,
-        UnitKind::Call(_) => !matches!(list, Some(Kind::SOURCE_FILE | Kind::ITEM_LIST | Kind::ASSOC_ITEM_LIST)),
+        UnitKind::Call(_) => {
+            !matches!(list, Some(Kind::SOURCE_FILE | Kind::ITEM_LIST | Kind::ASSOC_ITEM_LIST))
+        }
         _ => false,
     }
 }

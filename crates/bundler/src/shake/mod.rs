@@ -20,9 +20,8 @@ pub fn shake(crates: &mut [Crate], keep_all: bool) -> Result<()> {
     let mut marker = Marker::new(&program);
     marker.mark_roots();
     marker.spread()?;
-    let mut reached = program.units().filter(|&(id, _)| marker.is_live(id));
-    if let Some(error) = reached.find_map(|(id, _)| leftover(&program, id)) {
-        return Err(error);
+    for (id, _) in program.units().filter(|&(id, _)| marker.is_live(id)) {
+        leftover(&program, id).map_or(Ok(()), Err)?;
     }
     if keep_all {
         marker.mark_all_but_proc_macros();
@@ -31,7 +30,6 @@ pub fn shake(crates: &mut [Crate], keep_all: bool) -> Result<()> {
     let edits = sweep::sweep(&program, &marker);
     let is_needed = |krate: &Crate| program.root(krate.id).is_some_and(|root| marker.is_live(root));
     let needed: Vec<bool> = program.crates.iter().map(is_needed).collect();
-    drop(marker);
     edits.apply(crates);
     for krate in crates {
         krate.needed = needed[krate.id.0];

@@ -48,7 +48,9 @@ const OTHERS: &str = "AsFd AsHandle AsRawFd AsRawHandle AsRawSocket AsSocket AsM
 /// Whether an import of `item` from std may be what makes `method` callable.
 pub fn may_provide(item: &str, method: &str) -> bool {
     let lists = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
-    let row = |table: &[(&str, &'static str)]| table.iter().find(|row| lists(row.0, item)).map(|row| row.1);
+    let row = |table: &[(&str, &'static str)]| {
+        table.iter().find(|row| lists(row.0, item)).map(|row| row.1)
+    };
     if let Some(methods) = row(&METHODS) {
         lists(methods, method)
     } else if let Some(prefixes) = row(&PREFIXES) {

@@ -17,7 +17,10 @@ pub fn sweep(program: &Program, marker: &Marker) -> CrateEdits {
             let leaves = unit.children.iter().filter(|&&leaf| marker.is_live(leaf));
             let live = leaves.map(|&leaf| program[leaf].node.range().start).collect();
             prune(unit.node, &live, text, edits.of(unit.krate));
-        } else if !marker.is_live(id) && !is_leaf_of_use && unit.parent.is_some_and(|p| marker.is_live(p)) {
+        } else if !marker.is_live(id)
+            && !is_leaf_of_use
+            && unit.parent.is_some_and(|p| marker.is_live(p))
+        {
             edits.of(unit.krate).delete(unit.node.extent(text));
         }
     }
@@ -31,8 +34,13 @@ pub fn sweep(program: &Program, marker: &Marker) -> CrateEdits {
 
 /// Cuts a `use` down to the leaves that start at the offsets in `live`.
 fn prune(node: Node, live: &HashSet<usize>, text: &str, edits: &mut Edits) {
-    let is_live = |tree: &Node| tree.descendants().any(|leaf| is_leaf(leaf) && live.contains(&leaf.range().start));
-    let trees: Vec<Node> = node.children().filter(|child| matches!(child.kind(), Kind::USE_TREE | Kind::USE_TREE_LIST)).collect();
+    let is_live = |tree: &Node| {
+        tree.descendants().any(|leaf| is_leaf(leaf) && live.contains(&leaf.range().start))
+    };
+    let trees: Vec<Node> = node
+        .children()
+        .filter(|child| matches!(child.kind(), Kind::USE_TREE | Kind::USE_TREE_LIST))
+        .collect();
     let kept: Vec<Node> = trees.iter().copied().filter(is_live).collect();
     kept.iter().for_each(|&tree| prune(tree, live, text, edits));
     let (Some(last), true) = (kept.last(), kept.len() < trees.len()) else { return };
@@ -41,7 +49,9 @@ fn prune(node: Node, live: &HashSet<usize>, text: &str, edits: &mut Edits) {
         edits.delete(list.start..last.range().start);
         return edits.delete(last.range().end..list.end);
     }
-    for tree in trees.iter().filter(|tree| !is_live(tree) && tree.range().start < last.range().start) {
+    for tree in
+        trees.iter().filter(|tree| !is_live(tree) && tree.range().start < last.range().start)
+    {
         let end = tree.token_after().map_or(tree.range().end, |comma| comma.range().end);
         let spaces = text[end..].len() - text[end..].trim_start_matches(' ').len();
         edits.delete(whole_lines(text, tree.range().start..end + spaces));

@@ -34,7 +34,10 @@ impl Templates {
 
     /// For a macro that has a call which we could not expand.
     pub fn keep_all_in(&mut self, definition: &Unit) {
-        let (Some(first), range) = (definition.node.tokens().first(), definition.node.range()) else { return };
+        let (Some(first), range) = (definition.node.tokens().first(), definition.node.range())
+        else {
+            return;
+        };
         let within = |&&(krate, start): &&Origin| krate == first.krate && range.contains(&start);
         self.kept.extend(self.copies.keys().filter(within));
     }
@@ -57,13 +60,17 @@ fn origin(program: &Program, unit: &Unit) -> Option<Origin> {
     let is_candidate = unit.is_expanded && matches!(unit.kind, UnitKind::Value);
     let (first, last) = (unit.node.tokens().first()?, unit.node.tokens().last()?);
     let open = owner.child(Kind::ASSOC_ITEM_LIST).map(Node::tokens)?.first()?;
-    if !is_candidate || !owner.is_in_tree_of(unit.node) || [open, first, last].iter().any(|t| t.captured) {
+    if !is_candidate
+        || !owner.is_in_tree_of(unit.node)
+        || [open, first, last].iter().any(|t| t.captured)
+    {
         return None;
     }
     // In the definition it has to follow a whole item, not `$(` or an argument such as `$vis`.
     let before = unit.node.token_before()?;
     let text = program.crates[first.krate.0].source.text();
     let between = text.get(before.range().end..first.start).filter(|_| !before.captured)?;
-    let is_blank = crate::syntax::lex(between, first.krate, first.edition).is_ok_and(|t| t.is_empty());
+    let is_blank =
+        crate::syntax::lex(between, first.krate, first.edition).is_ok_and(|t| t.is_empty());
     (is_blank && first.start < last.start).then_some((first.krate, first.start))
 }
