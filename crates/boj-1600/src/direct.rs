@@ -8,35 +8,30 @@ const NO_ROUTE: u8 = u8::MAX;
 /// The answer, if such a route is easy to find.
 pub fn fewest_moves(board: &Board) -> Option<u32> {
     let needed = leaps_needed(board);
-    let stride = board.stride;
+    // Leap whenever the rest of the way can spare it.
+    let choices = [(board.stride + 2, 1), (2 * board.stride + 1, 1), (1, 0), (board.stride, 0)];
     let (mut cell, mut left, mut moves) = (board.start, board.max_leaps, 0);
     while cell != board.goal {
-        // Leap whenever the rest of the way can spare it.
-        let leap = [stride + 2, 2 * stride + 1].iter().copied().find(|by| needed[cell + by] < left);
-        let step = [1, stride].iter().copied().find(|by| needed[cell + by] <= left);
-        cell += leap.or(step)?;
-        left -= u8::from(leap.is_some());
-        moves += 1;
+        let fits = |&(by, leaps): &(usize, u8)| needed[cell + by].saturating_add(leaps) <= left;
+        let (by, leaps) = choices[choices.iter().position(fits)?];
+        (cell, left, moves) = (cell + by, left - leaps, moves + 1);
     }
     (left == 0).then_some(moves)
 }
 
 /// For each cell, the fewest leaps to the goal going only right and down.
 fn leaps_needed(board: &Board) -> Vec<u8> {
-    let stride = board.stride;
-    let width = stride - 2;
+    let (stride, width) = (board.stride, board.stride - 2);
     let mut needed = vec![NO_ROUTE; board.open.len()];
     let mut right = 0; // the sweep starts at the goal, which needs none
     for first in (board.start..board.goal + 1).step_by(stride).rev() {
-        let (above, below) = needed.split_at_mut(first + stride);
-        let (row, open) = (&mut above[first..][..width], &board.open[first..][..width]);
-        let (down, wide, tall) =
-            (&below[..width], &below[2..][..width], &below[stride + 1..][..width]);
-        // Moves into the rows below come first, in a loop of their own that vectorises.
+        let (row, below) = needed[first..].split_at_mut(stride);
+        // Moves into the rows below get a loop of their own, which vectorises.
         for col in 0..width {
-            row[col] = down[col].min(wide[col].min(tall[col]).saturating_add(1));
+            let by_leap = below[col + 2].min(below[col + stride + 1]).saturating_add(1);
+            row[col] = below[col].min(by_leap);
         }
-        for (here, &open) in row.iter_mut().zip(open).rev() {
+        for (here, &open) in row[..width].iter_mut().zip(&board.open[first..]).rev() {
             right = right.min(*here) | if open { 0 } else { NO_ROUTE };
             *here = right;
         }

@@ -30,7 +30,7 @@ impl Price {
 
 pub struct Table {
     pub price: Price,
-    /// The start's cheapest route; of equals, the one with the fewest leaps.
+    /// The start's cheapest route; of equals, that with the fewest leaps.
     pub whole: Route,
     /// As plain numbers, which cost no memory until they are written.
     routes: Vec<[u32; 2]>,

@@ -1,7 +1,8 @@
 //! Reads tokens, checks each against what the problem allows, and says where one is wrong.
 
 use std::fmt::{self, Display};
-use std::ops::{Bound, RangeBounds};
+use std::ops::Bound::{Excluded, Included, Unbounded};
+use std::ops::RangeBounds;
 use std::str::FromStr;
 
 use crate::{Grid, Size, text};
@@ -131,23 +132,21 @@ impl Input {
         T: FromStr + PartialOrd + Display + std::convert::TryFrom<u8>,
     {
         let allows = |digit| T::try_from(digit).map_or(false, |value| range.contains(&value));
-        let digits = (0..10).take_while(|&digit| allows(digit)).count() as u8;
-        // No more than the text can hold, and a spare for a last cell with other rules.
+        let digits = (0..10).take_while(|&digit| allows(digit)).count() as u16;
+        // The spare is for a last cell with other rules; `min` disarms an absurd count.
         let mut values = Vec::with_capacity(count.min(self.text.len() / 2) + 1);
+        let digit = |pair: &[u8]| T::try_from(pair[0] - b'0').ok().expect("a digit in range");
         while values.len() < count {
-            values.push(self.number(name, (range.start_bound(), range.end_bound()))?);
-            if self.at - self.token_start > 1 || values.len() == count {
-                continue;
-            }
             // One digit tends to be followed by many, which need no parsing.
-            self.skip_spaces();
-            let rest = &self.text.as_bytes()[self.at..];
-            // The last goes through `number`, so that `error` can point at it.
-            let run =
-                lone_digits(&rest[..2 * (count - values.len() - 1).min(rest.len() / 2)], digits);
-            let digit = |pair: &[u8]| T::try_from(pair[0] - b'0').ok().expect("it is in range");
-            values.extend(rest[..2 * run].chunks_exact(2).map(digit));
-            self.at += 2 * run;
+            if self.at - self.token_start == 1 {
+                self.skip(true);
+                let rest = &self.text.as_bytes()[self.at..];
+                let most = (count - values.len() - 1).min(rest.len() / 2);
+                let run = lone_digits(&rest[..2 * most], digits);
+                values.extend(run.chunks_exact(2).map(digit));
+                self.at += run.len();
+            }
+            values.push(self.number(name, (range.start_bound(), range.end_bound()))?);
         }
         Ok(values)
     }
@@ -202,15 +201,17 @@ impl Input {
         (0..count).map(|_| parse(self)).collect()
     }
 
-    fn skip_spaces(&mut self) {
-        self.at += self.text.as_bytes()[self.at..].iter().take_while(|&&b| is_space(b)).count();
+    /// Passes over spaces, or over all else.
+    fn skip(&mut self, spaces: bool) {
+        let passes = |byte: &&u8| matches!(byte, b' ' | b'\t'..=b'\r') == spaces;
+        self.at += self.text.as_bytes()[self.at..].iter().take_while(passes).count();
     }
 
     /// The next token, which is empty at the end of the input.
     fn token(&mut self) -> &str {
-        self.skip_spaces();
+        self.skip(true);
         self.token_start = self.at;
-        self.at += self.text.as_bytes()[self.at..].iter().take_while(|&&b| !is_space(b)).count();
+        self.skip(false);
         &self.text[self.token_start..self.at]
     }
 
@@ -220,31 +221,25 @@ impl Input {
     }
 }
 
-fn is_space(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t'..=b'\r')
-}
-
-/// How many times `text` starts with a digit below `limit` and one space.
-fn lone_digits(text: &[u8], limit: u8) -> usize {
-    let is_lone = |pair: &[u8]| {
-        u16::from_le_bytes([pair[0], pair[1]]).wrapping_sub(u16::from_le_bytes(*b"0 "))
-            < limit.into()
-    };
-    // A block has no early exit, so the compiler checks it in a few vector instructions.
-    let is_all_lone = |block: &&[u8]| block.chunks_exact(2).fold(true, |all, p| all & is_lone(p));
-    let whole = 16 * text.chunks_exact(32).take_while(is_all_lone).count();
-    whole + text[2 * whole..].chunks_exact(2).take_while(|pair| is_lone(pair)).count()
+/// The longest start of `text` that repeats a digit below `limit` and one space.
+fn lone_digits(text: &[u8], limit: u16) -> &[u8] {
+    const ZERO: u16 = u16::from_le_bytes(*b"0 ");
+    let is_lone = |p: &[u8]| u16::from_le_bytes([p[0], p[1]]).wrapping_sub(ZERO) < limit;
+    // With no early exit, a block takes a few vector instructions.
+    let all_lone = |block: &&[u8]| block.chunks_exact(2).fold(true, |all, p| all & is_lone(p));
+    let whole = 32 * text.chunks_exact(32).take_while(all_lone).count();
+    &text[..whole + 2 * text[whole..].chunks_exact(2).take_while(|p| is_lone(p)).count()]
 }
 
 fn describe<T: Display + PartialEq>(range: impl RangeBounds<T>) -> String {
     let kind = std::any::type_name::<T>();
     match (range.start_bound(), range.end_bound()) {
-        (Bound::Included(low), Bound::Included(high)) if low == high => low.to_string(),
-        (Bound::Included(low), Bound::Included(high)) => format!("{low} to {high}"),
-        (Bound::Included(low), Bound::Excluded(end)) => format!("from {low}, below {end}"),
-        (Bound::Included(low), Bound::Unbounded) => format!("{kind} from {low}"),
-        (_, Bound::Included(high)) => format!("{kind} up to {high}"),
-        (_, Bound::Excluded(end)) => format!("{kind} below {end}"),
-        (_, Bound::Unbounded) => format!("any {kind}"),
+        (Included(low), Included(high)) if low == high => low.to_string(),
+        (Included(low), Included(high)) => format!("{low} to {high}"),
+        (Included(low), Excluded(end)) => format!("from {low}, below {end}"),
+        (Included(low), Unbounded) => format!("{kind} from {low}"),
+        (_, Included(high)) => format!("{kind} up to {high}"),
+        (_, Excluded(end)) => format!("{kind} below {end}"),
+        (_, Unbounded) => format!("any {kind}"),
     }
 }

@@ -119,7 +119,6 @@ impl Size {
 
     /// A cell's place in reading order.
     #[inline]
-    #[track_caller]
     pub(crate) fn offset(self, pos: Pos) -> usize {
         assert!(pos.row < self.rows && pos.col < self.cols, "{:?} is outside {:?}", pos, self);
         pos.row * self.cols + pos.col

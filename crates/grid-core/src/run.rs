@@ -1,12 +1,12 @@
 //! The whole of a solution's `main`.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read, Write};
 use std::process::ExitCode;
 
 use crate::{Input, InputError, Result, text};
 
-const MAX_INPUT_BYTES: usize = 64 << 20;
+const MAX_BYTES: usize = 64 << 20;
 
 /// Parses standard input, solves, and prints the answer with a final newline.
 ///
@@ -29,27 +29,26 @@ pub fn run<P, A: Display>(
     for warning in warnings {
         let _ = writeln!(io::stderr(), "warning: {warning}");
     }
-    let mut out = BufWriter::new(io::stdout());
-    match writeln!(out, "{}", solve(&problem)).and_then(|()| out.flush()) {
+    match io::stdout().write_all(format!("{}\n", solve(&problem)).as_bytes()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => fail(&format!("cannot write the answer: {error}")),
     }
 }
 
+/// The buffer starts at a size whose doubling ends just past the limit, and not at twice that.
 fn read_stdin() -> Result<Input> {
-    // Doubling this capacity ends just past the limit, not at twice the limit.
-    let mut bytes = Vec::with_capacity((MAX_INPUT_BYTES >> 10) + 1);
-    let read = io::stdin().take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes);
+    let mut bytes = Vec::with_capacity((MAX_BYTES >> 10) + 1);
+    let read = io::stdin().take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
     read.map_err(|error| InputError(format!("cannot read the input: {error}")))?;
-    if bytes.len() > MAX_INPUT_BYTES {
-        let place = text::place_after(&bytes[..MAX_INPUT_BYTES]);
+    if bytes.len() > MAX_BYTES {
+        let place = text::place_after(&bytes[..MAX_BYTES]);
         return Err(InputError(format!("{place}: expected at most 64 MB of input, found more")));
     }
     Ok(Input::new(bytes))
 }
 
+/// Unlike `eprintln!`, this does not panic on a closed pipe.
 fn fail(cause: &dyn Display) -> ExitCode {
-    // Unlike `eprintln!`, this does not panic on a closed pipe.
     let _ = writeln!(io::stderr(), "error: {cause}");
     ExitCode::FAILURE
 }

@@ -1,7 +1,7 @@
 //! Text as people really save it, and places in it.
 
 /// Decodes UTF-8, UTF-16 with a byte-order mark, or else Latin-1. Every space in the result is
-/// ASCII, and it ends with its last token.
+/// ASCII, and it ends with its last token, without the Ctrl-Z that ends a DOS file.
 pub fn decode(bytes: Vec<u8>) -> String {
     let mut text = match bytes.as_slice() {
         [0xFF, 0xFE, ..] => decode_utf16(&bytes, u16::from_le_bytes),
@@ -12,7 +12,6 @@ pub fn decode(bytes: Vec<u8>) -> String {
             Err(error) => with_plain_spaces(error.as_bytes().iter().map(|&byte| byte.into())),
         },
     };
-    // Ctrl-Z is how DOS ends a file.
     text.truncate(text.trim_end_matches(|c: char| c.is_whitespace() || c == '\x1A').len());
     text
 }
