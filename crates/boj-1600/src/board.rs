@@ -2,7 +2,7 @@
 
 use crate::Maze;
 
-/// An index into the bordered board, in reading order.
+/// An index in reading order.
 pub type Cell = usize;
 
 pub struct Board {
@@ -27,8 +27,7 @@ impl Board {
         }
         let goal = open.len() - 3;
         open.resize(open.len() + start, false);
-        // A walled start is ignored: no shortest route returns to it.
-        open[start] = true;
+        open[start] = true; // a wall there is ignored
         Board { open, stride, start, goal, max_leaps: maze.leaps }
     }
 

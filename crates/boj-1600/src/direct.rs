@@ -5,7 +5,6 @@ use crate::board::Board;
 
 const NO_ROUTE: u8 = u8::MAX;
 
-/// The answer, if such a route is easy to find.
 pub fn fewest_moves(board: &Board) -> Option<u32> {
     let needed = leaps_needed(board);
     // Leap whenever the rest of the way can spare it.

@@ -1,10 +1,6 @@
-//! A search over (cell, leaps left) meets each cell up to K + 1 times. So find a good route and
-//! a proof that none is shorter, and search only when the two disagree:
-//!
-//! 1. `direct`: on a fairly open board, some route is as short as it would be with no walls.
-//! 2. `priced`: charge for leaps instead of limiting them. Each cell is then met once, and the
-//!    right price gives a route and a lower bound that nearly always agree.
-//! 3. `exact`: search the states that the bound cannot rule out.
+//! A search over (cell, leaps left) meets each cell up to K + 1 times. So look first for a route
+//! and a lower bound that agree: `direct` finds them on a fairly open board, and `priced` nearly
+//! everywhere else. Only if a gap remains does `exact` search, where the bound leaves room.
 
 mod board;
 mod direct;

@@ -46,11 +46,10 @@ pub fn find_price(board: &Board) -> Option<(Table, u32)> {
     }
 }
 
-/// No legal route has fewer moves than this.
 pub fn lower_bound(board: &Board, table: &Table) -> u32 {
     let allowance = table.price.of(Route { moves: 0, leaps: board.max_leaps.into() });
     let cost = table.price.of(table.whole).saturating_sub(allowance);
-    let per_move = u64::from(table.price.leaps);
+    let per_move = table.price.leaps as u64;
     let bound = ((cost + per_move - 1) / per_move) as u32;
     // Every move changes the colour of a chessboard, so all routes' lengths have one parity.
     bound + (bound + table.whole.moves) % 2

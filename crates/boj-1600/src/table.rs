@@ -2,7 +2,7 @@
 
 use crate::board::{Board, Cell};
 
-/// What a route takes. A leap counts as a move too.
+/// A leap counts as a move too.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Route {
     pub moves: u32,
@@ -32,7 +32,7 @@ pub struct Table {
     pub price: Price,
     /// The start's cheapest route; of equals, that with the fewest leaps.
     pub whole: Route,
-    /// As plain numbers, which cost no memory until they are written.
+    /// Plain zeros cost no memory until they are written.
     routes: Vec<[u32; 2]>,
     unseen: Vec<bool>,
 }
@@ -49,17 +49,17 @@ impl Table {
         table.enter(&[board.goal], whole, &mut order);
         let (mut stepped, mut leapt) = (0, 0);
         while table.unseen[board.start] {
-            let leaper = *order.get(leapt)? as Cell;
+            let leaper = *order.get(leapt)?;
             let by_leap = table.one_further(leaper, 1);
             while let Some(&walker) = order.get(stepped) {
-                let by_step = table.one_further(walker as Cell, 0);
+                let by_step = table.one_further(walker, 0);
                 if (price.of(by_step), by_step.leaps) > (price.of(by_leap), by_leap.leaps) {
                     break;
                 }
                 table.enter(&board.steps(walker as Cell), by_step, &mut order);
                 stepped += 1;
             }
-            table.enter(&board.leaps(leaper), by_leap, &mut order);
+            table.enter(&board.leaps(leaper as Cell), by_leap, &mut order);
             leapt += 1;
         }
         table.whole = table.cheapest(board.start);
@@ -72,8 +72,8 @@ impl Table {
         if self.unseen[from] { self.whole } else { Route { moves, leaps } }
     }
 
-    fn one_further(&self, cell: Cell, leap: u32) -> Route {
-        let [moves, leaps] = self.routes[cell];
+    fn one_further(&self, cell: u32, leap: u32) -> Route {
+        let [moves, leaps] = self.routes[cell as Cell];
         Route { moves: moves + 1, leaps: leaps + leap }
     }
 

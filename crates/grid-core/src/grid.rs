@@ -26,7 +26,7 @@ impl<T> Grid<T> {
     /// # Panics
     /// If their number is not the size's area.
     pub fn from_vec(size: Size, cells: Vec<T>) -> Self {
-        assert_eq!(cells.len(), size.area(), "the cells do not fill the grid");
+        assert_eq!(cells.len(), size.area());
         Grid { size, cells }
     }
 

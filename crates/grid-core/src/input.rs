@@ -1,8 +1,7 @@
 //! Reads tokens, checks each against what the problem allows, and says where one is wrong.
 
 use std::fmt::{self, Display};
-use std::ops::Bound::{Excluded, Included, Unbounded};
-use std::ops::RangeBounds;
+use std::ops::{Bound, RangeBounds};
 use std::str::FromStr;
 
 use crate::{Grid, Size, text};
@@ -71,10 +70,11 @@ impl Input {
         parse: impl FnOnce(&mut Input) -> Result<T>,
     ) -> Result<(T, Vec<String>)> {
         let parsed = parse(&mut self)?;
-        if !self.is_at_end() {
-            let found = text::quote(self.token());
+        let rest = self.token();
+        if !rest.is_empty() {
+            let cause = format!("ignoring what is left over, from {}", text::quote(rest));
             self.at = self.token_start;
-            self.warn(self.at, &format!("the input is complete; ignoring the rest, from {found}"));
+            self.warn(self.at, &cause);
         }
         while !self.has_words && !self.is_at_end() {
             let token = self.token();
@@ -100,9 +100,9 @@ impl Input {
     /// assert_eq!(error, r#"line 1, column 1: expected an even N, found "7""#);
     /// ```
     pub fn error(&self, expected: &str) -> InputError {
-        let place = text::place_after(&self.text.as_bytes()[..self.token_start]);
-        let found = text::quote(&self.text[self.token_start..self.at]);
-        InputError(format!("{place}: expected {expected}, found {found}"))
+        let (before, token) = self.text[..self.at].split_at(self.token_start);
+        let cause = format!("expected {expected}, found {}", text::quote(token));
+        InputError(text::placed(before.as_bytes(), &cause))
     }
 
     /// The next token, as a number of any type within `range`; `..` takes all of the type.
@@ -116,7 +116,10 @@ impl Input {
         }
     }
 
-    /// The next `count` numbers, each within `range`.
+    /// The next `count` numbers, each within `range`. Runs of single digits skip the parser.
+    ///
+    /// It allocates no more than the text can hold, with room to push one more value: a last
+    /// cell that follows other rules, say.
     ///
     /// ```
     /// # use grid_core::Input;
@@ -133,11 +136,9 @@ impl Input {
     {
         let allows = |digit| T::try_from(digit).map_or(false, |value| range.contains(&value));
         let digits = (0..10).take_while(|&digit| allows(digit)).count() as u16;
-        // The spare is for a last cell with other rules; `min` disarms an absurd count.
         let mut values = Vec::with_capacity(count.min(self.text.len() / 2) + 1);
         let digit = |pair: &[u8]| T::try_from(pair[0] - b'0').ok().expect("a digit in range");
         while values.len() < count {
-            // One digit tends to be followed by many, which need no parsing.
             if self.at - self.token_start == 1 {
                 self.skip(true);
                 let rest = &self.text.as_bytes()[self.at..];
@@ -157,15 +158,13 @@ impl Input {
     where
         T: FromStr + PartialOrd + Display + std::convert::TryFrom<u8>,
     {
-        let start = self.at;
-        let cells = self.numbers(size.rows.saturating_mul(size.cols), name, range)?;
-        let Size { rows, cols } = size;
-        let laid_out = &self.text[start..self.at];
-        let mut widths = laid_out.split(['\n', '\r']).map(|line| line.split_whitespace().count());
+        let (start, Size { rows, cols }) = (self.at, size);
+        let cells = self.numbers(rows.saturating_mul(cols), name, range)?;
+        let read = &self.text[start..self.at];
+        let mut widths = read.split(['\n', '\r']).map(|line| line.split_whitespace().count());
         if rows != cols && widths.next() == Some(0) && widths.all(|n| n == 0 || n == rows) {
-            let first_cell = self.at - laid_out.trim_start().len();
-            let layout = format!("the lines are {rows} wide, but are read as {cols} wide");
-            self.warn(first_cell, &format!("{layout}; are width and height swapped?"));
+            let cause = format!("rows of {rows} read as {cols} wide; width and height swapped?");
+            self.warn(self.at - read.trim_start().len(), &cause);
         }
         Ok(Grid::from_vec(size, cells))
     }
@@ -216,30 +215,26 @@ impl Input {
     }
 
     fn warn(&mut self, at: usize, message: &str) {
-        let place = text::place_after(&self.text.as_bytes()[..at]);
-        self.warnings.push(format!("{place}: {message}"));
+        self.warnings.push(text::placed(&self.text.as_bytes()[..at], message));
     }
 }
 
-/// The longest start of `text` that repeats a digit below `limit` and one space.
+/// The longest start of `text` that repeats a digit below `limit` and one space. Whole blocks
+/// are checked with no early exit, which takes a few vector instructions.
 fn lone_digits(text: &[u8], limit: u16) -> &[u8] {
     const ZERO: u16 = u16::from_le_bytes(*b"0 ");
     let is_lone = |p: &[u8]| u16::from_le_bytes([p[0], p[1]]).wrapping_sub(ZERO) < limit;
-    // With no early exit, a block takes a few vector instructions.
     let all_lone = |block: &&[u8]| block.chunks_exact(2).fold(true, |all, p| all & is_lone(p));
     let whole = 32 * text.chunks_exact(32).take_while(all_lone).count();
     &text[..whole + 2 * text[whole..].chunks_exact(2).take_while(|p| is_lone(p)).count()]
 }
 
-fn describe<T: Display + PartialEq>(range: impl RangeBounds<T>) -> String {
-    let kind = std::any::type_name::<T>();
-    match (range.start_bound(), range.end_bound()) {
-        (Included(low), Included(high)) if low == high => low.to_string(),
-        (Included(low), Included(high)) => format!("{low} to {high}"),
-        (Included(low), Excluded(end)) => format!("from {low}, below {end}"),
-        (Included(low), Unbounded) => format!("{kind} from {low}"),
-        (_, Included(high)) => format!("{kind} up to {high}"),
-        (_, Excluded(end)) => format!("{kind} below {end}"),
-        (_, Unbounded) => format!("any {kind}"),
-    }
+fn describe<T: Display>(range: impl RangeBounds<T>) -> String {
+    let show = |bound: Bound<&T>, extreme| match bound {
+        Bound::Included(end) => end.to_string(),
+        Bound::Excluded(end) => format!("just short of {end}"),
+        Bound::Unbounded => format!("{}::{extreme}", std::any::type_name::<T>()),
+    };
+    let (low, high) = (show(range.start_bound(), "MIN"), show(range.end_bound(), "MAX"));
+    if low == high { low } else { format!("{low} to {high}") }
 }

@@ -41,8 +41,8 @@ fn read_stdin() -> Result<Input> {
     let read = io::stdin().take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
     read.map_err(|error| InputError(format!("cannot read the input: {error}")))?;
     if bytes.len() > MAX_BYTES {
-        let place = text::place_after(&bytes[..MAX_BYTES]);
-        return Err(InputError(format!("{place}: expected at most 64 MB of input, found more")));
+        let cause = "expected at most 64 MB of input, found more";
+        return Err(InputError(text::placed(&bytes[..MAX_BYTES], cause)));
     }
     Ok(Input::new(bytes))
 }
