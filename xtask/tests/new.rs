@@ -235,6 +235,7 @@ fn bad_names_are_refused_and_change_nothing() {
 #[case(r#"["./crates/*/"]"#, 0)]
 #[case(r#"["crates/taken-name", "crates/boj-*"]"#, 0)]
 #[case(r#"["crates/taken-name"]"#, 2)]
+#[case("[\"crates/*\"]\nexclude = [\"crates/boj-2\"]", 2)]
 fn the_crate_must_become_a_member(#[case] members: &str, #[case] code: i32) {
     let scratch = foreign();
     scratch.package("boj-1", "", "fn main() {}");

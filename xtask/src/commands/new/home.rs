@@ -79,12 +79,19 @@ impl Home {
         if let Some(name) = self.dependencies().iter().find(|name| clash(name, package)) {
             bail!("`{package}` is reserved: the workspace depends on {name}");
         }
-        let patterns = self.setting(&["members"]).and_then(Value::as_array).into_iter().flatten();
+        let list = |key| {
+            let entries = self.setting(&[key]).and_then(Value::as_array).into_iter().flatten();
+            entries.filter_map(Value::as_str).map(|entry| entry.trim_start_matches("./"))
+        };
+        let (folder, manifest) = (format!("crates/{package}"), self.root.join("Cargo.toml"));
+        let manifest = short(&manifest);
         ensure!(
-            patterns.filter_map(Value::as_str).any(|pattern| takes_in(pattern, package)),
-            "crates/{package} would be no member; add \"crates/*\" to `members` under [workspace] \
-             in {}",
-            short(&self.root.join("Cargo.toml"))
+            list("members").any(|pattern| matches(pattern, &folder)),
+            "{folder} would be no member; add \"crates/*\" to `members` under [workspace] in {manifest}"
+        );
+        ensure!(
+            !list("exclude").any(|entry| Path::new(&folder).starts_with(entry)),
+            "{folder} would be no member; {manifest} has it under `exclude`"
         );
         Ok(())
     }
@@ -134,13 +141,12 @@ fn read_toml(path: &Path) -> Result<Table> {
     read().with_context(|| format!("cannot read {}", short(path)))
 }
 
-/// Whether an entry of `members`, with at most one `*`, matches the package's folder.
-fn takes_in(pattern: &str, package: &str) -> bool {
-    let pattern = pattern.trim_start_matches("./").trim_end_matches('/').strip_prefix("crates/");
-    pattern.is_some_and(|pattern| match pattern.split_once('*') {
-        Some((start, end)) => package.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
-        None => pattern == package,
-    })
+/// Whether an entry of `members`, with at most one `*`, stands for the folder.
+fn matches(pattern: &str, folder: &str) -> bool {
+    let pattern = pattern.trim_end_matches('/');
+    let Some((start, end)) = pattern.split_once('*') else { return pattern == folder };
+    let wildcard = folder.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
+    wildcard.is_some_and(|matched| !matched.contains('/'))
 }
 
 fn write_all(folder: &Path, files: &Files) -> std::io::Result<()> {
