@@ -2,7 +2,17 @@
 
 use std::fmt::{Display, Write};
 
-use grid_core::Grid;
+use grid_core::{Grid, Pos, Size};
+
+/// A grid of what `cell` gives for each position, in reading order.
+pub fn per_cell<T>(size: Size, cell: impl FnMut(Pos) -> T) -> Grid<T> {
+    Grid::from_vec(size, size.positions().map(cell).collect())
+}
+
+/// "1 move", or "2 moves".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
 
 /// The items with spaces between them, and a newline.
 pub fn line(items: impl IntoIterator<Item = impl Display>) -> String {

@@ -14,7 +14,7 @@ use gridjump_judge::{Program, Workspace};
 use serde_json::{Value, json};
 
 use crate::lab::Source;
-use crate::shrink::shrink;
+use crate::shrink::{LEAST_TIME, shrink};
 use crate::stress::Stress;
 use crate::trial::Process;
 use crate::{Dice, Lab};
@@ -127,7 +127,7 @@ impl Lab {
         let Some(found) = found else { return Ok(json!({ "search": search })) };
         reply(json!({ "search": search }))?;
 
-        let shrunk = shrink(&mut stress, found)?;
+        let shrunk = shrink(&mut stress, found, time.max(LEAST_TIME))?;
         let fault = shrunk.failure.fault;
         Ok(json!({ "shrunk": {
             "input": shrunk.failure.sample.text,

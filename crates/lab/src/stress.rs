@@ -94,23 +94,17 @@ impl<'a> Stress<'a> {
     }
 }
 
-/// Sizes go from tiny to the limit again and again, with every source at every step.
+/// Sizes climb from tiny to the limit again and again, with every source at every step.
 ///
-/// The first climb is short, so that even a slow program meets the largest inputs. Later ones
-/// linger on small inputs, which cost little, and end with two kinds of largest: those where each
-/// size is likely to be at its limit, and those where all are.
+/// Most steps are low, since small inputs cost little and show most faults. The first climb is
+/// short, so that even a program that is slow to start meets the largest inputs. In a climb's last
+/// step but one each size is likely to be at its limit, and in the last all are.
 fn scheduled_growth(drawn: usize, sources: usize) -> f64 {
-    const FIRST_STEPS: usize = 8;
+    const FIRST_CLIMB: [f64; 12] =
+        [0.0, 0.15, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.85, Source::LARGEST];
     const LATER_STEPS: usize = 32;
     let round = drawn / sources;
-    let (step, steps) = match round.checked_sub(FIRST_STEPS) {
-        None => (round, FIRST_STEPS),
-        Some(later) => (later % LATER_STEPS, LATER_STEPS),
-    };
-    if step == steps - 1 {
-        return Source::LARGEST;
-    }
-    let climbed = step as f64 / (steps - 2) as f64;
-    let lingering = 0.2 + 0.4 * climbed + 0.4 * climbed.powi(4);
-    if round == 0 { 0.0 } else { lingering.min(1.0) }
+    let Some(later) = round.checked_sub(FIRST_CLIMB.len()) else { return FIRST_CLIMB[round] };
+    let climbed = (later % LATER_STEPS) as f64 / (LATER_STEPS - 2) as f64;
+    if climbed > 1.0 { Source::LARGEST } else { 0.2 + 0.45 * climbed + 0.35 * climbed.powi(12) }
 }

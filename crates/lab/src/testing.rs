@@ -1,6 +1,7 @@
 //! For a problem's own tests.
 
 use std::path::Path;
+use std::time::Duration;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
@@ -10,6 +11,9 @@ use crate::Lab;
 use crate::shrink::shrink;
 use crate::stress::Stress;
 use crate::trial::{Fault, Patience, Subject, Trial};
+
+/// Fewer than `stress` tries on a native program in its default time.
+const MAX_INPUTS: usize = 1000;
 
 /// Judges `executable` on every case in the testdata of the package under test.
 ///
@@ -61,19 +65,41 @@ fn problem_under_test() -> Result<Problem> {
 }
 
 impl Lab {
-    /// Stresses a function as `stress` does a program, and returns the shrunk input that it gets
-    /// wrong, if there is one among the first `inputs`. A test thus proves the generators' reach.
+    /// Some small inputs from every generator, the same ones each time.
+    pub fn inputs(&self, count: usize) -> impl Iterator<Item = String> + use<> {
+        let draws = (0..count).zip(self.sources.clone().into_iter().cycle());
+        draws.filter_map(move |(index, source)| {
+            Some(source.sample(index as u64, 0.6 * index as f64 / count as f64, 1)?.text)
+        })
+    }
+
+    /// Proves that the testdata rejects a wrong solver and that `stress` finds it out. Returns the
+    /// shrunk input.
     ///
     /// # Panics
-    /// If there is no generator.
-    pub fn counterexample(&self, inputs: usize, solver: impl Fn(&str) -> String) -> Option<String> {
-        let mut subject = Function { solver, reference: self.reference };
-        let mut search = || -> Result<_> {
-            let mut stress = Stress::new(&self.sources, &mut subject, 1, 1)?;
-            let found = (0..inputs).find_map(|_| stress.step().transpose()).transpose()?;
-            found.map(|found| shrink(&mut stress, found)).transpose()
-        };
-        search().unwrap().map(|shrunk| shrunk.failure.sample.text)
+    /// If either lets it pass.
+    #[track_caller]
+    pub fn assert_catches(&self, solver: impl Fn(&str) -> String) -> String {
+        let mut subject = Function { solver: &solver, reference: self.reference };
+        let mut stress = Stress::new(&self.sources, &mut subject, 1, 1).unwrap();
+        let found = (0..MAX_INPUTS).find_map(|_| stress.step().unwrap());
+        let found = found.expect("stress finds no input that the solver gets wrong");
+        let input =
+            shrink(&mut stress, found, Duration::from_secs(3600)).unwrap().failure.sample.text;
+        let is_rejected = testdata().any(|(input, answer)| solver(&input).trim_end() != answer);
+        assert!(is_rejected, "the testdata lets the solver pass; this case would not:\n{input}");
+        input
+    }
+
+    /// Compares a solver with the reference on some small inputs.
+    ///
+    /// # Panics
+    /// If they differ.
+    #[track_caller]
+    pub fn assert_accepts(&self, solver: impl Fn(&str) -> String) {
+        for input in self.inputs(200) {
+            assert_eq!(solver(&input).trim_end(), (self.reference)(&input).trim_end(), "{input}");
+        }
     }
 }
 

@@ -17,13 +17,12 @@ use crate::stress::{Failure, Stress};
 use crate::trial::{Patience, Trial};
 
 /// The effort that one shrinking may take. A run on a small input costs 1.
-const EFFORT: usize = 4000;
-const BYTES_PER_EFFORT: usize = 4000;
+const EFFORT: usize = 3000;
+const BYTES_PER_EFFORT: usize = 2500;
 /// The effort to spend on new inputs after the last one that was an improvement.
-const FRESH_EFFORT: usize = 900;
-const TIME: Duration = Duration::from_secs(30);
-/// The time for a program that is slow without hanging, whose every run is dear.
-const SLOW_PROGRAM_TIME: Duration = Duration::from_secs(10);
+const FRESH_EFFORT: usize = 700;
+/// The time that shrinking gets, however short the search was.
+pub(crate) const LEAST_TIME: Duration = Duration::from_secs(15);
 
 pub(crate) struct Shrunk {
     pub failure: Failure,
@@ -31,11 +30,11 @@ pub(crate) struct Shrunk {
     pub ran_out_of_time: bool,
 }
 
-pub(crate) fn shrink(stress: &mut Stress, found: Failure) -> Result<Shrunk> {
+pub(crate) fn shrink(stress: &mut Stress, found: Failure, time: Duration) -> Result<Shrunk> {
     let start = Instant::now();
     let is_time_out = found.fault.verdict == Verdict::TimeLimit;
     let patience = if is_time_out { Patience::Brief } else { Patience::Usual };
-    let (best, deadline) = (found.clone(), start + TIME);
+    let (best, deadline) = (found.clone(), start + time);
     let mut shrinker = Shrinker { stress, best, patience, effort: EFFORT, deadline, error: None };
     if !is_time_out {
         shrinker.run();
@@ -43,7 +42,7 @@ pub(crate) fn shrink(stress: &mut Stress, found: Failure) -> Result<Shrunk> {
     }
 
     // Suppose that it hangs: then a moment tells as much as the whole time limit.
-    shrinker.deadline = start + TIME / 2;
+    shrinker.deadline = start + time / 3;
     shrinker.effort = EFFORT / 2;
     shrinker.run();
     let check = shrinker.stress.subject.try_on(&shrinker.best.sample.text, Patience::Usual)?;
@@ -54,7 +53,7 @@ pub(crate) fn shrink(stress: &mut Stress, found: Failure) -> Result<Shrunk> {
             shrinker.best = found.clone();
             shrinker.patience = Patience::Long;
             shrinker.effort = EFFORT;
-            shrinker.deadline = Instant::now() + SLOW_PROGRAM_TIME;
+            shrinker.deadline = start + time * 4 / 5;
             shrinker.descend();
             // Those speak of the problem's own limit.
             shrinker.best.fault.details = found.fault.details;
