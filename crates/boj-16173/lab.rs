@@ -9,7 +9,7 @@ mod lab {
 }
 
 use grid_core::{Grid, Pos, Size};
-use gridjump_lab::{Choices, Dice, Lab, lines, per_cell};
+use gridjump_lab::{Choices, Dice, Lab, lines};
 
 use crate::lab::{explain, reference};
 
@@ -24,9 +24,9 @@ fn lab() -> Lab {
         .shape("dead-end", |dice| choices(&dead_end(size(dice))))
         .workload("dead-end", |dice| input(&dead_end(timed_size(dice))))
         .workload("short-hops", |dice| {
-            input(&per_cell(timed_size(dice), |_| dice.pick(&[1, 2, 3])))
+            input(&Grid::from_fn(timed_size(dice), |_| dice.pick(&[1, 2, 3])))
         })
-        .workload("long-hops", |dice| input(&per_cell(timed_size(dice), |_| dice.below(101))))
+        .workload("long-hops", |dice| input(&Grid::from_fn(timed_size(dice), |_| dice.below(101))))
         .max_scale(666)
         .explain(boj_16173::parse, explain::explain)
 }
@@ -47,7 +47,8 @@ fn choices(hops: &Grid<usize>) -> Choices {
 
 fn input(hops: &Grid<usize>) -> String {
     let size = hops.size();
-    let cells = per_cell(size, |pos| if pos == size.bottom_right() { -1 } else { hops[pos] as i8 });
+    let cells =
+        Grid::from_fn(size, |pos| if pos == size.bottom_right() { -1 } else { hops[pos] as i8 });
     format!("{}\n{}", size.rows, lines(&cells))
 }
 
@@ -65,7 +66,7 @@ fn timed_size(dice: &Dice) -> Size {
 fn short_hops(dice: &mut Dice) -> Grid<usize> {
     let (size, wild_share) = (size(dice), dice.pick(&[0.0, 0.1, 0.4]));
     let longest = (1 + dice.below(size.rows + 1)).min(100);
-    per_cell(size, |_| {
+    Grid::from_fn(size, |_| {
         if dice.chance(wild_share) { dice.number(0..=100) } else { dice.below(longest + 1) }
     })
 }
@@ -92,5 +93,5 @@ fn planted_route(dice: &mut Dice) -> Choices {
 
 /// As many routes as can be, of which none arrives.
 fn dead_end(size: Size) -> Grid<usize> {
-    per_cell(size, |pos| if pos.row + pos.col + 3 == 2 * size.rows { 100 } else { 1 })
+    Grid::from_fn(size, |pos| if pos.row + pos.col + 3 == 2 * size.rows { 100 } else { 1 })
 }

@@ -9,7 +9,7 @@ mod lab {
 }
 
 use grid_core::{Grid, Pos, Size};
-use gridjump_lab::{Choices, Dice, Lab, lines, per_cell};
+use gridjump_lab::{Choices, Dice, Lab, lines};
 
 use crate::lab::{explain, reference};
 
@@ -24,7 +24,9 @@ fn lab() -> Lab {
         .shape("near-2^63", near_the_limit)
         .shape("dead-end", |dice| choices(&dead_end(size(dice))))
         .shape("narrow-pass", narrow_pass)
-        .workload("random", |dice| input(&per_cell(timed_size(dice), |_| 3 + dice.below(7) as u8)))
+        .workload("random", |dice| {
+            input(&Grid::from_fn(timed_size(dice), |_| 3 + dice.below(7) as u8))
+        })
         .workload("dead-end", |dice| input(&dead_end(timed_size(dice))))
         .max_scale(20)
         .explain(boj_1890::parse, explain::explain)
@@ -81,13 +83,13 @@ fn short_hops(dice: &mut Dice) -> Grid<u8> {
     let wild_share = dice.pick(&[0.0, 0.02, 0.1, 0.3]);
     let mut hop =
         |_| if dice.chance(wild_share) { dice.below(10) } else { 1 + dice.below(longest) };
-    per_cell(size, |pos| hop(pos) as u8)
+    Grid::from_fn(size, |pos| hop(pos) as u8)
 }
 
 /// As many routes as the size and the judge allow: dead ends are added until there are few enough.
 fn near_the_limit(dice: &mut Dice) -> Choices {
     let (size, share_of_twos) = (size(dice), dice.pick(&[0.0, 0.05, 0.3]));
-    let mut hops = per_cell(size, |_| 1 + u8::from(dice.chance(share_of_twos)));
+    let mut hops = Grid::from_fn(size, |_| 1 + u8::from(dice.chance(share_of_twos)));
     // Blocking cells in batches is quick; a batch that takes too many routes is tried at half the size.
     let mut batch = size.rows;
     for _ in 0..60 {
@@ -108,14 +110,14 @@ fn near_the_limit(dice: &mut Dice) -> Choices {
 
 /// As many routes as can be, of which none arrives.
 fn dead_end(size: Size) -> Grid<u8> {
-    per_cell(size, |pos| if pos.row + pos.col + 3 == 2 * size.rows { 2 } else { 1 })
+    Grid::from_fn(size, |pos| if pos.row + pos.col + 3 == 2 * size.rows { 2 } else { 1 })
 }
 
 /// Counts overflow on the way, but only the few routes near one edge get past a line of dead ends.
 fn narrow_pass(dice: &mut Dice) -> Choices {
     let size = size(dice);
     let (width, is_mirrored) = (1 + dice.below(size.rows.min(12)), dice.chance(0.5));
-    choices(&per_cell(size, |Pos { row, col }| {
+    choices(&Grid::from_fn(size, |Pos { row, col }| {
         let (along, across) = if is_mirrored { (row, col) } else { (col, row) };
         u8::from(along + 2 != size.rows || across < width)
     }))

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use grid_core::{Grid, Move, Pos, Size};
-use gridjump_lab::{Dice, lines, per_cell};
+use gridjump_lab::{Dice, lines};
 
 /// 0 is open and 1 is a wall.
 pub type Board = Grid<u8>;
@@ -16,7 +16,7 @@ pub fn input(leaps: usize, board: &Board) -> String {
 /// Walls where `is_wall` says so, but for the start and the goal.
 pub fn walled(size: Size, mut is_wall: impl FnMut(Pos) -> bool) -> Board {
     let is_end = |pos| pos == Pos::ORIGIN || pos == size.bottom_right();
-    per_cell(size, |pos| u8::from(!is_end(pos) && is_wall(pos)))
+    Grid::from_fn(size, |pos| u8::from(!is_end(pos) && is_wall(pos)))
 }
 
 pub fn transposed(board: &Board) -> Board {

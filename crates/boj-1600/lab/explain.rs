@@ -2,7 +2,7 @@
 
 use boj_1600::Maze;
 use grid_core::{Grid, Move, Pos, Size, bfs};
-use gridjump_lab::{Explanation, Picture, Stroke, Tile, columns, counted, per_cell};
+use gridjump_lab::{Explanation, Picture, Stroke, Tile, columns, counted};
 
 const MAX_STATES: usize = 32_000_000;
 const MAX_CELLS: usize = 1_000_000;
@@ -76,11 +76,11 @@ fn show_reach(maze: &Maze, fewest_leaps: &Grid<Option<usize>>) -> Explanation {
 }
 
 fn bare_marks(maze: &Maze) -> Grid<String> {
-    per_cell(maze.cells.size(), |pos| if maze.is_open(pos) { "." } else { "#" }.to_owned())
+    Grid::from_fn(maze.cells.size(), |pos| if maze.is_open(pos) { "." } else { "#" }.to_owned())
 }
 
 fn bare_tiles(maze: &Maze) -> Grid<Tile> {
-    per_cell(maze.cells.size(), |pos| if maze.is_open(pos) { Tile::Plain } else { Tile::Wall })
+    Grid::from_fn(maze.cells.size(), |pos| if maze.is_open(pos) { Tile::Plain } else { Tile::Wall })
 }
 
 #[cfg(test)]

@@ -55,11 +55,19 @@ pub fn open(dice: &mut Dice) -> Choices {
 
 /// A small board whose only route takes one chosen step or leap, of the twelve.
 pub fn one_move(dice: &mut Dice) -> Choices {
-    let size = Size { rows: 2 + dice.below(5), cols: 2 + dice.below(5) };
     let wanted = dice.pick(&[&Move::SIDES[..], &Move::KNIGHT[..]].concat());
-    let trails = (0..20).map(|_| Trail::lay(dice, size, 0.7));
-    let best = trails.max_by_key(|trail| trail.moves.contains(&wanted)).expect("there are trails");
-    choices(best.leaps(), &best.board)
+    let mut lay = || {
+        // A leap straight away from the goal needs a longer board than any other move.
+        let (rows, cols) = match (wanted.down, wanted.right) {
+            (-2, -1) => (3, 8),
+            (-1, -2) => (8, 3),
+            _ => (2 + dice.below(4), 2 + dice.below(4)),
+        };
+        Trail::lay(dice, Size { rows, cols }, 0.7)
+    };
+    let found = (0..40).map(|_| lay()).find(|trail| trail.moves.contains(&wanted));
+    let trail = found.unwrap_or_else(lay);
+    choices(trail.leaps(), &trail.board)
 }
 
 /// A board whose only route takes as many of the twelve moves as it can, and as the size allows.

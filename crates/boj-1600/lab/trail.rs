@@ -1,7 +1,7 @@
 //! Boards with exactly one route, so that a solver that lacks any of its moves finds none.
 
-use grid_core::{Move, Pos, Size};
-use gridjump_lab::{Dice, per_cell};
+use grid_core::{Grid, Move, Pos, Size};
+use gridjump_lab::Dice;
 
 use super::boards::{Board, walled};
 
@@ -22,7 +22,7 @@ impl Trail {
     /// Walks at random to the goal, and never within a move of an earlier cell: so no short cut.
     pub fn lay(dice: &mut Dice, size: Size, leap_share: f64) -> Self {
         let goal = size.bottom_right();
-        let mut is_taken = per_cell(size, |pos| pos == Pos::ORIGIN);
+        let mut is_taken = Grid::from_fn(size, |pos| pos == Pos::ORIGIN);
         let mut arrive = |pos, came_by| {
             let moves = Move::SIDES.into_iter().chain(Move::KNIGHT);
             let targets = moves.filter_map(|by| Some((by, size.step(pos, by)?)));

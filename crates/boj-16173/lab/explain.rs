@@ -2,7 +2,7 @@
 
 use boj_16173::{Answer, Board};
 use grid_core::{Grid, Pos, bfs};
-use gridjump_lab::{Explanation, Picture, Stroke, Tile, columns, counted, per_cell};
+use gridjump_lab::{Explanation, Picture, Stroke, Tile, columns, counted};
 
 const MAX_SIDE: usize = 1000;
 
@@ -34,8 +34,8 @@ pub fn explain(board: &Board) -> Explanation {
     let route = route.unwrap_or_default();
 
     let labels =
-        per_cell(size, |pos| if pos == goal { "-1".into() } else { hops[pos].to_string() });
-    let mut marks = per_cell(size, |pos| format!("{} ", labels[pos]));
+        Grid::from_fn(size, |pos| if pos == goal { "-1".into() } else { hops[pos].to_string() });
+    let mut marks = Grid::from_fn(size, |pos| format!("{} ", labels[pos]));
     let mut tiles = Grid::filled(size, Tile::Plain);
     for pos in lit {
         marks[pos] = format!("[{}]", labels[pos]);

@@ -2,7 +2,7 @@
 
 use boj_1890::Board;
 use grid_core::{Grid, Pos};
-use gridjump_lab::{Explanation, Picture, Tile, columns, per_cell};
+use gridjump_lab::{Explanation, Picture, Tile, columns};
 use num_bigint::BigUint;
 
 const MAX_SIDE: usize = 500;
@@ -27,15 +27,15 @@ pub fn explain(board: &Board) -> Explanation {
     let (counts, summary) = if *total == BigUint::ZERO {
         (arriving, "No route reaches the goal. The routes from the start to each cell:")
     } else {
-        let through = per_cell(size, |pos| &arriving[pos] * &leaving[pos]);
+        let through = Grid::from_fn(size, |pos| &arriving[pos] * &leaving[pos]);
         (through, "The routes from the start to the goal that pass through each cell:")
     };
 
-    let written = |digits, none| per_cell(size, |pos| abbreviate(&counts[pos], digits, none));
+    let written = |digits, none| Grid::from_fn(size, |pos| abbreviate(&counts[pos], digits, none));
     let reason = format!("{summary}\n\n{}", columns(&written(DIGITS_IN_TEXT, ".")));
     // The counts span many orders of magnitude, so the colour follows their length.
     let most_bits = counts.rows().flatten().map(BigUint::bits).max().unwrap_or(1);
-    let tiles = per_cell(size, |pos| match counts[pos].bits() {
+    let tiles = Grid::from_fn(size, |pos| match counts[pos].bits() {
         0 => Tile::Plain,
         bits => Tile::Lit((bits as f64 / most_bits as f64).powi(2)),
     });
@@ -54,7 +54,7 @@ fn count_both_ways(hops: &Grid<u8>) -> (Grid<BigUint>, Grid<BigUint>) {
     let size = hops.size();
     let cells: Vec<_> = size.positions().collect();
     let [mut arriving, mut leaving] = [Pos::ORIGIN, size.bottom_right()]
-        .map(|end| per_cell(size, |pos| BigUint::from(pos == end)));
+        .map(|end| Grid::from_fn(size, |pos| BigUint::from(pos == end)));
     for &from in &cells {
         targets(hops, from).for_each(|to| arriving[to] = &arriving[to] + &arriving[from]);
     }

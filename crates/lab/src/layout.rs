@@ -2,12 +2,7 @@
 
 use std::fmt::{Display, Write};
 
-use grid_core::{Grid, Pos, Size};
-
-/// A grid of what `cell` gives for each position, in reading order.
-pub fn per_cell<T>(size: Size, cell: impl FnMut(Pos) -> T) -> Grid<T> {
-    Grid::from_vec(size, size.positions().map(cell).collect())
-}
+use grid_core::Grid;
 
 /// "1 move", or "2 moves".
 pub fn counted(count: usize, noun: &str) -> String {

@@ -37,6 +37,6 @@ pub use choices::{Choices, Integer};
 pub use dice::Dice;
 pub use explanation::Explanation;
 pub use lab::Lab;
-pub use layout::{columns, counted, line, lines, per_cell};
+pub use layout::{columns, counted, line, lines};
 pub use picture::{Picture, Stroke, Tile};
 pub use testing::{assert_passes_testdata, testdata};
