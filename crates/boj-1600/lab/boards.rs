@@ -42,10 +42,19 @@ pub fn sealed(board: &Board) -> Board {
 }
 
 /// One corridor to and fro. A leap crosses its walls only if they are 1 thick.
-pub fn snake(size: Size, thickness: usize) -> Board {
-    let period = thickness + 1;
+pub fn snake(size: Size, width: usize, thickness: usize) -> Board {
+    let period = width + thickness;
     let door = |row: usize| if row / period % 2 == 0 { size.cols - 1 } else { 0 };
-    walled(size, |pos| pos.row + 1 < size.rows && pos.row % period > 0 && pos.col != door(pos.row))
+    walled(size, |pos| {
+        pos.row + 1 < size.rows && pos.row % period >= width && pos.col != door(pos.row)
+    })
+}
+
+/// A snake with a stone in each of its walls, so that two leaps cross it.
+pub fn stepping_stones(dice: &mut Dice, size: Size) -> Board {
+    let mut board = snake(size, 4, 3);
+    (5..size.rows).step_by(7).for_each(|row| board[Pos::new(row, dice.below(size.cols))] = 0);
+    board
 }
 
 /// Walls around the goal, one within the other, with their doors at alternate ends.

@@ -109,10 +109,11 @@ pub fn rooms(dice: &mut Dice) -> Choices {
 /// Long routes, and large answers.
 pub fn corridors(dice: &mut Dice) -> Choices {
     let (size, thickness) = (size(dice), 1 + dice.below(2));
-    let board = match dice.below(4) {
+    let board = match dice.below(6) {
         0 => boards::comb(size),
         1 => boards::spiral(size, thickness),
-        _ => boards::snake(size, thickness),
+        2 => boards::stepping_stones(dice, size),
+        _ => boards::snake(size, dice.pick(&[1, 1, 4]), thickness),
     };
     let board = if dice.chance(0.5) { boards::transposed(&board) } else { board };
     with_tight_leaps(dice, &board)

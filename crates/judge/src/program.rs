@@ -122,15 +122,26 @@ impl Program {
 
     /// Runs on `stdin` to the end, or to a limit. It is an error if the program cannot start.
     pub(crate) fn run(&self, stdin: File, limits: Limits) -> Result<Run> {
-        let command = match &self.0 {
+        run_command(self.command(), stdin, limits).with_context(|| format!("cannot run `{self}`"))
+    }
+
+    /// Times one run with as little overhead as can be, for a program that has been judged on
+    /// this input before: its output is dropped and its memory is not watched.
+    pub fn time(&self, stdin: File, limits: Limits) -> Result<Duration> {
+        let mut command = self.command();
+        command.stdin(stdin);
+        os::time(command, limits)?.with_context(|| format!("`{self}` failed while it was timed"))
+    }
+
+    fn command(&self) -> Command {
+        match &self.0 {
             Kind::Direct { executable, args } => {
                 let mut command = Command::new(executable);
                 command.args(args);
                 command
             }
             Kind::Shell(line) => os::shell(line, &[]),
-        };
-        run_command(command, stdin, limits).with_context(|| format!("cannot run `{self}`"))
+        }
     }
 }
 

@@ -1,8 +1,148 @@
+//! `cargo xtask bench`
+
+mod table;
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+use gridjump_bundler::Edition;
+use gridjump_judge::{Case, Problem, Program, Rules, Verdict, Workspace};
+use serde::Deserialize;
+use serde_json::json;
+
+use self::table::{Entry, Table, Timing};
+use crate::commands::bundle::{self, Rustc};
+use crate::console::{Console, Progress};
+use crate::lab::Lab;
 use crate::outcome::Outcome;
+use crate::selection::{self, Selection};
 
+/// The yardstick: it only reads its input.
+const FLOOR: &str = r#"fn main() {
+    let mut input = Vec::new();
+    std::io::Read::read_to_end(&mut std::io::stdin(), &mut input).unwrap();
+    println!("{}", input.len());
+}"#;
+
+/// Each input gets as many rounds as fit in this time, within these bounds.
+const TIME_PER_INPUT: Duration = Duration::from_millis(600);
+const MIN_ROUNDS: usize = 5;
+const MAX_ROUNDS: usize = 201;
+
+/// Time a problem's bundle on hard inputs, beside a program that only reads them
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    selection: Selection,
 
-pub fn run(_: Args) -> anyhow::Result<Outcome> {
-    anyhow::bail!("this command is not written yet")
+    /// Make the inputs N times as large, up to 100
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100))]
+    scale: u32,
+
+    /// Also time this shell command
+    #[arg(long, value_name = "CMD")]
+    against: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Workloads {
+    /// The input of each is in a file named for its index.
+    names: Vec<String>,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let workspace = Workspace::discover(None)?;
+    let problems = args.selection.resolve(&workspace)?;
+    let other = args.against.as_deref().map(Program::command_line).transpose()?;
+    let rustc = Rustc::choose(None, &workspace)?;
+    let floor = rustc.compile(FLOOR, Edition::E2021, &[])?.map_err(|fault| anyhow!("{fault}"))?;
+    let bench = Bench { rustc, floor: Program::executable(&floor.path), other, scale: args.scale };
+    selection::for_each(&problems, |problem| bench.run(problem))
+}
+
+struct Bench {
+    rustc: Rustc,
+    floor: Program,
+    other: Option<Program>,
+    scale: u32,
+}
+
+impl Bench {
+    fn run(&self, problem: &Problem) -> Result<Outcome> {
+        let mut rules = problem.metadata()?.rules;
+        rules.limits.time *= self.scale;
+        let lab = Lab::build(problem)?;
+        let Some(bundle) = bundle::executable(problem, &self.rustc)? else {
+            return Ok(Outcome::Failed);
+        };
+        let solver = Program::executable(&bundle.path);
+        let contenders: Vec<_> = [&solver].into_iter().chain(&self.other).collect();
+
+        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let request =
+            json!({ "do": "workloads", "folder": folder.path().to_str(), "scale": self.scale });
+        let Workloads { names } = lab.ask(&request, Stdio::null())?;
+        let mut table = Table::new(&names, contenders.len());
+        write!(Console::Stdout, "{}, scale {}\n{}", problem.name, self.scale, table.heading())?;
+        for (index, name) in names.iter().enumerate() {
+            let progress = Progress::show(index, names.len());
+            let [input, answer] =
+                ["in", "out"].map(|kind| folder.path().join(format!("{index}.{kind}")));
+            fs::write(&answer, lab.answer(File::open(&input)?)?)?;
+            let case = Case { name: name.clone(), input, answer: Some(answer) };
+            let (floor, entries) = self.measure(&contenders, &case, &rules)?;
+            drop(progress);
+            write!(Console::Stdout, "{}", table.row(name, &floor, &entries))?;
+        }
+        writeln!(Console::Stdout, "{}", table.summary())?;
+        Ok(if table.is_complete() { Outcome::Passed } else { Outcome::Failed })
+    }
+
+    /// Judges each contender, then times those that are right.
+    fn measure(
+        &self,
+        contenders: &[&Program],
+        case: &Case,
+        rules: &Rules,
+    ) -> Result<(Timing, Vec<Entry>)> {
+        let judgements: Vec<_> =
+            contenders.iter().map(|program| rules.judge(program, case)).collect::<Result<_>>()?;
+        let right =
+            contenders.iter().zip(&judgements).filter(|(_, j)| j.verdict == Verdict::Accepted);
+        let programs: Vec<_> = [&self.floor].into_iter().chain(right.map(|(p, _)| *p)).collect();
+        let mut timings = self.time_in_turns(&programs, &case.input, rules)?.into_iter();
+        let floor = timings.next().context("the floor is always timed")?;
+        let entries = judgements.into_iter().map(|judgement| {
+            let timing = (judgement.verdict == Verdict::Accepted).then(|| timings.next());
+            Entry { timing: timing.flatten(), judgement }
+        });
+        Ok((floor, entries.collect()))
+    }
+
+    fn time_in_turns(
+        &self,
+        programs: &[&Program],
+        input: &Path,
+        rules: &Rules,
+    ) -> Result<Vec<Timing>> {
+        let time = |program: &Program| program.time(File::open(input)?, rules.limits);
+        let mut times = vec![Vec::new(); programs.len()];
+        let deadline = Instant::now() + TIME_PER_INPUT;
+        for round in
+            (0..MAX_ROUNDS).take_while(|&round| round < MIN_ROUNDS || Instant::now() < deadline)
+        {
+            // A heavy run leaves the caches cold, which a run that does not count makes good.
+            time(&self.floor)?;
+            let mut order: Vec<_> = (0..programs.len()).collect();
+            order[..programs.len().min(2)].rotate_left(round % 2);
+            for index in order {
+                times[index].push(time(programs[index])?);
+            }
+        }
+        Ok(times.into_iter().map(Timing::of).collect())
+    }
 }

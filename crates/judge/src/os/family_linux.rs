@@ -18,14 +18,19 @@ pub fn adopt_orphans(is_on: bool) {
 
 /// Sheds what memory we can. Returns the peak up to which a child's may really be ours.
 pub fn inheritable_memory() -> u64 {
-    const NEGLIGIBLE: u64 = 3 << 20;
-    let noticeable = || Some(private_memory("self")).filter(|&bytes| bytes > NEGLIGIBLE);
-    #[cfg(target_env = "gnu")]
-    if noticeable().is_some() {
-        // SAFETY: only returns freed memory to the system.
-        unsafe { libc::malloc_trim(0) };
+    /// About what the smallest program takes.
+    const UNNOTICED: u64 = 2 << 20;
+    /// Up to this, a figure that is a little too high tells more than none.
+    const TOLERATED: u64 = 8 << 20;
+    if private_memory("self") <= UNNOTICED {
+        return 0;
     }
-    noticeable().map_or(0, |bytes| bytes + NEGLIGIBLE)
+    // SAFETY: only returns freed memory to the system.
+    #[cfg(target_env = "gnu")]
+    let _ = unsafe { libc::malloc_trim(0) };
+    Some(private_memory("self"))
+        .filter(|&kept| kept > TOLERATED)
+        .map_or(0, |kept| kept + 2 * UNNOTICED)
 }
 
 pub fn on_parent_death(signal: libc::c_int) {

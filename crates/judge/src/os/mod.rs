@@ -11,4 +11,4 @@ mod interrupt;
 mod system;
 
 pub use system::tether;
-pub(crate) use system::{locate, run, shell, shell_could_not_start};
+pub(crate) use system::{locate, run, shell, shell_could_not_start, time};

@@ -1,5 +1,6 @@
 //! Runs a program in a session of its own, and watches it from one thread.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::{AsRawFd, OwnedFd};
@@ -7,6 +8,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 use std::{env, mem};
 
@@ -65,7 +67,8 @@ fn supervise(mut command: Command, limits: Limits, turn: &Turn) -> io::Result<Ru
     let inherited_memory = family::inheritable_memory();
     // SAFETY: `confine` makes only async-signal-safe calls.
     unsafe { command.pre_exec(move || confine(limits)) };
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = without_cargos_libraries(&mut command).spawn()?;
     let leader = child.id() as libc::pid_t;
     let mut pipes = Pipes {
         open: [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)]
@@ -82,8 +85,6 @@ fn supervise(mut command: Command, limits: Limits, turn: &Turn) -> io::Result<Ru
         stop = if pipes.streams.is_flooded() { Some(Stop::TooMuchOutput) } else { meter.check() };
     }
 
-    // SAFETY: the leader is not reaped yet, so this is still its group's id.
-    unsafe { libc::kill(-leader, libc::SIGKILL) };
     let (status, mut usage) = reap(leader)?;
     for stray in std::iter::from_fn(family::stray) {
         usage.time += reap(stray)?.1.time;
@@ -96,6 +97,38 @@ fn supervise(mut command: Command, limits: Limits, turn: &Turn) -> io::Result<Ru
     usage.memory_bytes = own_peak.max(meter.seen.memory_bytes);
     usage.time = usage.time.max(meter.seen.time);
     Ok(Run { status, stop, usage, streams: pipes.streams })
+}
+
+/// The CPU time of a successful run. It does without `confine`, whose fork would be charged too.
+pub fn time(mut command: Command, limits: Limits) -> io::Result<Option<Duration>> {
+    let turn = Turn::take();
+    command.process_group(0).stdout(Stdio::null()).stderr(Stdio::null());
+    let leader = without_cargos_libraries(&mut command).spawn()?.id() as libc::pid_t;
+    let deadline = Instant::now() + limits.idle_time() * STARVATION_FACTOR;
+    let (exit_notice, mut no_pipes) = (family::exit_notice(leader), Pipes::default());
+    while !has_exited(leader) && !turn.is_interrupted() && Instant::now() < deadline {
+        no_pipes.read(exit_notice.as_ref(), TICK);
+    }
+    let (status, usage) = reap(leader)?;
+    Ok(status.success().then_some(usage.time))
+}
+
+/// `cargo run` adds folders to the loader's path, and searching them slows every program's start.
+fn without_cargos_libraries(command: &mut Command) -> &mut Command {
+    const VARIABLE: &str = "LD_LIBRARY_PATH";
+    static USERS_PART: LazyLock<Option<OsString>> = LazyLock::new(|| {
+        let is_cargos = |folder: &PathBuf| {
+            [".cargo-lock", "../.cargo-lock", "rustlib", "../../../rustlib/components"]
+                .iter()
+                .any(|mark| folder.join(mark).exists())
+        };
+        let folders = env::var_os(VARIABLE)?;
+        env::join_paths(env::split_paths(&folders).filter(|folder| !is_cargos(folder))).ok()
+    });
+    match &*USERS_PART {
+        Some(folders) => command.env(VARIABLE, folders),
+        None => command,
+    }
 }
 
 /// Runs in the child, between fork and exec.
@@ -131,11 +164,13 @@ fn has_exited(child: libc::pid_t) -> bool {
     }
 }
 
-/// Ends a child of ours, if it still runs, and collects what it used.
+/// Ends a child of ours and any group that it leads, and collects what it used.
 fn reap(child: libc::pid_t) -> io::Result<(ExitStatus, Usage)> {
     let mut status = 0;
     // SAFETY: zeroes are a valid `rusage`, and both pointers outlive the call.
     let used = unsafe {
+        // Until it is reaped, its id names no other process or group.
+        libc::kill(-child, libc::SIGKILL);
         libc::kill(child, libc::SIGKILL);
         let mut used: libc::rusage = mem::zeroed();
         while libc::wait4(child, &mut status, 0, &mut used) < 0 {
@@ -157,6 +192,7 @@ fn reap(child: libc::pid_t) -> io::Result<(ExitStatus, Usage)> {
 }
 
 /// The program's stdout and stderr.
+#[derive(Default)]
 struct Pipes {
     open: [Option<File>; 2],
     buffer: Vec<u8>,

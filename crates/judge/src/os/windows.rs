@@ -75,6 +75,12 @@ pub fn run(mut command: Command, limits: Limits) -> io::Result<Run> {
     Ok(Run { status, stop, usage, streams })
 }
 
+/// The wall time of a successful run.
+pub fn time(command: Command, limits: Limits) -> io::Result<Option<Duration>> {
+    let run = run(command, limits)?;
+    Ok(run.status.success().then_some(run.usage.time))
+}
+
 fn forward(pipe: Option<impl Read + Send + 'static>, push: Push, to: SyncSender<(Push, Vec<u8>)>) {
     let Some(mut pipe) = pipe else { return };
     thread::spawn(move || {
