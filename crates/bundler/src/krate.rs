@@ -7,7 +7,7 @@ use crate::Edition;
 use crate::error::Result;
 use crate::graph::Target;
 use crate::source::{Edits, Source};
-use crate::syntax::Tree;
+use crate::syntax::{Token, Tree, lex};
 
 /// An index into the list of crates. A crate comes after all that it uses, so the binary is last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,6 +40,10 @@ pub struct Crate {
 impl Crate {
     pub fn parse(&self) -> Result<Tree<'_>> {
         Tree::of_file(&self.source, self.id, self.edition)
+    }
+
+    pub fn tokens(&self) -> Result<Vec<Token<'_>>> {
+        lex(self.source.text(), self.id, self.edition).map_err(|error| error.within(&self.source))
     }
 
     pub fn edit(&mut self, edits: Edits) {

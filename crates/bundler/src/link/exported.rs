@@ -8,11 +8,11 @@ use crate::krate::CrateId;
 use crate::names::{Namespace, Path, Program, Start, UnitId, UnitKind};
 use crate::syntax::{Kind, Token, Truth, decide, span};
 
-const EXPANDED_EXPORTS: &str = "#![allow(macro_expanded_macro_exports_accessed_by_absolute_paths)]";
-
 /// The definitions of one exported name; there are several under alternative cfgs.
 struct Export {
-    unique: String,
+    /// From the top of the file.
+    path: String,
+    is_generated: bool,
     definitions: Vec<UnitId>,
 }
 
@@ -22,13 +22,16 @@ impl<'a> Linker<'_, 'a> {
         let exports = self.exports();
         for (&(krate, name), export) in &exports {
             for &definition in &export.definitions {
-                self.rename_definition(definition, &export.unique);
+                self.spell_out_helper_paths(definition);
+                match program[definition].node.name() {
+                    _ if export.is_generated => self.import_generated_macro(definition),
+                    Some(name) => self.edits.of(krate).replace(name.range(), &*export.path),
+                    None => {}
+                }
             }
-            let line = self.import_line("pub use", export, name);
-            program
-                .root(krate)
-                .into_iter()
-                .for_each(|root| self.imports.add(root, line.clone(), true));
+            if let (Some(root), false) = (program.root(krate), export.is_generated) {
+                self.imports.add(root, self.import_line("pub use", export, name), true);
+            }
         }
         for reference in self.references {
             let Reference { path, site, found, is_import, .. } = reference;
@@ -43,11 +46,12 @@ impl<'a> Linker<'_, 'a> {
             };
             let has_namesake = !program.macros_named(home, name.name()).iter().all(is_export);
             match found.start {
+                Start::Textual if export.is_generated => {}
                 Start::Textual | Start::MacroUse if *is_import => {
-                    self.rewrite_first_segment(reference, format!("crate::{}", export.unique));
+                    self.rewrite_first_segment(reference, format!("crate::{}", export.path));
                 }
                 Start::Textual if has_namesake => {
-                    self.edits.of(name.krate).replace(name.range(), &*export.unique)
+                    self.edits.of(name.krate).replace(name.range(), &*export.path)
                 }
                 Start::Textual | Start::MacroUse => {
                     let in_module = Path {
@@ -82,22 +86,19 @@ impl<'a> Linker<'_, 'a> {
                 while is_written(&unique) || !taken.insert(unique.clone()) {
                     unique.push('_');
                 }
-                Export { unique, definitions: Vec::new() }
+                let is_generated = program[id].is_expanded;
+                let in_module = format!("{}::{name}", self.layout.modules[&krate]);
+                let path = if is_generated { in_module } else { unique };
+                Export { path, is_generated, definitions: Vec::new() }
             });
             export.definitions.push(id);
         }
         exports
     }
 
-    fn rename_definition(&mut self, id: UnitId, unique: &str) {
+    /// `local_inner_macros` would look for helpers at the top of the file.
+    fn spell_out_helper_paths(&mut self, id: UnitId) {
         let unit = &self.program[id];
-        if let Some(name) = unit.node.name() {
-            self.edits.of(name.krate).replace(name.range(), unique);
-        }
-        if unit.is_expanded {
-            self.layout.crate_attributes.insert(EXPANDED_EXPORTS.to_owned());
-        }
-        // This would look for helper macros at the top of the file, so we spell their paths out.
         let Some(attribute) =
             unit.node.attribute("macro_export").filter(|a| !a.arguments().is_empty())
         else {
@@ -121,26 +122,23 @@ impl<'a> Linker<'_, 'a> {
         }
     }
 
-    /// An import that exists under the same cfgs as the macro.
     fn import_line(&self, keyword: &str, export: &Export, name: &str) -> String {
-        let program = self.program;
-        let when = Truth::any(export.definitions.iter().map(|&id| {
-            let attributes = program.outward(id).flat_map(|outer| program[outer].node.attributes());
-            Truth::all(
-                attributes
-                    .filter(|a| a.name() == "cfg")
-                    .map(|a| decide(a.arguments(), &|_, _| None)),
-            )
-        }));
         let is_keyword = Kind::from_keyword(name, ra_ap_parser::Edition::LATEST).is_some();
-        let line = format!(
-            "{keyword} crate::{} as {}{name};",
-            export.unique,
-            if is_keyword { "r#" } else { "" }
-        );
+        let (cfg, raw) = (self.cfg_of(&export.definitions), if is_keyword { "r#" } else { "" });
+        format!("{cfg}{keyword} crate::{} as {raw}{name};", export.path)
+    }
+
+    /// The attribute under which an import exists exactly when one of these units does.
+    pub fn cfg_of(&self, units: &[UnitId]) -> String {
+        let program = self.program;
+        let when = Truth::any(units.iter().map(|&id| {
+            let attributes = program.outward(id).flat_map(|outer| program[outer].node.attributes());
+            let cfgs = attributes.filter(|attribute| attribute.name() == "cfg");
+            Truth::all(cfgs.map(|cfg| decide(cfg.arguments(), &|_, _| None)))
+        }));
         match when {
-            Truth::Open(rest) => format!("#[cfg({rest})] {line}"),
-            Truth::Known(_) => line,
+            Truth::Open(rest) => format!("#[cfg({rest})] "),
+            Truth::Known(_) => String::new(),
         }
     }
 }

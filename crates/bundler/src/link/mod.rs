@@ -1,6 +1,7 @@
 //! Stage 5: rewrites each library so that it means the same as a module of the binary.
 
 mod exported;
+mod generated;
 mod imports;
 mod naming;
 mod older;

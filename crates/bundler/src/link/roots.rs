@@ -1,9 +1,11 @@
 //! What speaks of a crate's root: the keyword `crate`, and crate-level attributes.
 
+use std::collections::HashSet;
+
 use super::Linker;
 use crate::krate::CrateId;
 use crate::names::UnitKind;
-use crate::syntax::{Kind, whole_lines};
+use crate::syntax::{Kind, macro_arguments, whole_lines};
 
 impl Linker<'_, '_> {
     pub fn move_crate_attributes(&mut self) {
@@ -41,10 +43,20 @@ impl Linker<'_, '_> {
                 continue;
             }
             let tokens = root.node.tokens();
+            let visibilities =
+                root.node.descendants().filter(|node| node.kind() == Kind::VISIBILITY);
+            let one_below_root: HashSet<usize> = visibilities
+                .filter(|node| {
+                    node.ancestors().filter(|outer| outer.kind() == Kind::ITEM_LIST).count() == 1
+                })
+                .filter_map(|node| Some(node.tokens().get(2)?.start))
+                .collect();
+            let quoted = macro_arguments(tokens, |name| name == "stringify");
             for (at, token) in tokens.iter().enumerate().filter(|(_, t)| t.kind == Kind::CRATE_KW) {
                 let kind = |back: usize| at.checked_sub(back).map(|index| tokens[index].kind);
                 let meant = match kind(1) {
                     Some(Kind::EXTERN_KW) => continue,
+                    _ if quoted.iter().any(|text| text.contains(&token.start)) => continue,
                     Some(Kind::DOLLAR) => root.krate,
                     _ => self.crate_meant_at(root.krate, token.start),
                 };
@@ -52,8 +64,12 @@ impl Linker<'_, '_> {
                 // `pub(crate)` must not grow: the binary's globs and method calls would see more.
                 let is_visibility = (kind(2), kind(1)) == (Some(Kind::PUB_KW), Some(Kind::L_PAREN))
                     && tokens[at + 1].kind == Kind::R_PAREN;
-                let word = if is_visibility && !suffix.is_empty() { "in crate" } else { "crate" };
-                self.edits.of(root.krate).replace(token.range(), format!("{word}{suffix}"));
+                let path = match is_visibility && !suffix.is_empty() {
+                    true if one_below_root.contains(&token.start) => "super".to_owned(),
+                    true => format!("in crate{suffix}"),
+                    false => format!("crate{suffix}"),
+                };
+                self.edits.of(root.krate).replace(token.range(), path);
             }
         }
     }

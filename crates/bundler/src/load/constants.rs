@@ -14,7 +14,7 @@ use crate::graph::Graph;
 use crate::krate::{Crate, CrateEdits};
 use crate::names::{Callee, Forest, Program, UnitId, UnitKind};
 use crate::source::Edits;
-use crate::syntax::{Kind, Node, lex, split_at_commas, tree_len};
+use crate::syntax::{Kind, Node, split_at_commas, tree_len};
 
 const CONSTANTS: [&str; 8] =
     ["env", "option_env", "include_str", "include_bytes", "line", "column", "file", "module_path"];
@@ -34,7 +34,7 @@ pub fn settle(crates: &mut [Crate], graph: &Graph) -> Result<()> {
 
 /// A quick look that spares most programs the index.
 fn may_have_work(krate: &Crate) -> bool {
-    let Ok(tokens) = lex(krate.source.text(), krate.id, krate.edition) else { return true };
+    let Ok(tokens) = krate.tokens() else { return true };
     let mut is_exported = false;
     (0..tokens.len()).any(|at| match &tokens[at..] {
         [word, ..] if word.text == "macro_export" => {

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 
 use ra_ap_parser::TopEntryPoint;
 
-use super::Settings;
 use super::cfg::Configurer;
 use super::module_path::{Declaration, Folder};
+use super::{Settings, anonymous};
+use crate::Edition;
 use crate::error::{Error, Result};
 use crate::krate::CrateId;
 use crate::macros::{self, Rules};
@@ -25,14 +26,13 @@ pub struct Gatherer<'g> {
     settings: Settings<'g>,
     open_files: Vec<PathBuf>,
     depth: usize,
-    /// The rules of the macros that have to be expanded here: see [`needs_its_arguments`].
-    eager_macros: HashMap<String, String>,
+    /// The macros so far, with the rules of the eager ones: see [`needs_its_arguments`].
+    macros: HashMap<String, Option<String>>,
 }
 
 impl<'g> Gatherer<'g> {
     pub fn gather(settings: Settings<'g>) -> Result<Source> {
-        let mut this =
-            Self { settings, open_files: Vec::new(), depth: 0, eager_macros: HashMap::new() };
+        let mut this = Self { settings, open_files: Vec::new(), depth: 0, macros: HashMap::new() };
         let root = &settings.target.root_file;
         let source = read_text(root).map_err(Error::Refused)?;
         this.open_files.extend(root.canonicalize());
@@ -80,7 +80,11 @@ impl<'g> Gatherer<'g> {
     }
 
     fn items(&mut self, source: &Source, folder: &Folder) -> Result<Source> {
-        self.configured(source, &TopEntryPoint::SourceFile, folder)
+        let named = match self.settings.target.edition {
+            Edition::E2015 => &source.edited(anonymous::name_parameters(&self.lex(source)?)),
+            _ => source,
+        };
+        self.configured(named, &TopEntryPoint::SourceFile, folder)
     }
 
     fn expression(&mut self, source: &Source, folder: &Folder) -> Result<Source> {
@@ -136,11 +140,9 @@ impl<'g> Gatherer<'g> {
                 }
                 [keyword, _, name, open, ..] if keyword.text == "macro_rules" && open.opens() => {
                     let rules = group(at + 3);
-                    self.eager_macros.remove(name.name());
-                    if needs_its_arguments(rules) {
-                        let text = source.text()[span(rules)].to_owned();
-                        self.eager_macros.insert(name.name().to_owned(), text);
-                    }
+                    let text =
+                        needs_its_arguments(rules).then(|| source.text()[span(rules)].to_owned());
+                    self.macros.insert(name.name().to_owned(), text);
                     3 + rules.len()
                 }
                 [name, bang, open, ..] if name.is_word() && bang.text == "!" && open.opens() => {
@@ -168,6 +170,7 @@ impl<'g> Gatherer<'g> {
     ) -> Result<()> {
         let place = source.place(declaration.name.start);
         let choices = folder.files_of(declaration).map_err(|cause| Error::at(&place, cause))?;
+        let ends_line = source.text()[span(declaration.tokens).end..].starts_with('\n');
         let mut text = Source::default();
         for choice in &choices {
             // Whether a missing file matters is for the macro, or the judge's compiler, to decide.
@@ -194,6 +197,12 @@ impl<'g> Gatherer<'g> {
             text.push(" {\n");
             text.push(body);
             text.push(if text.text().ends_with('\n') { "}" } else { "\n}" });
+            // The body is not indented, so its end is named, and set off from what follows.
+            text.push(if ends_line {
+                format!(" // mod {}\n", declaration.name.text)
+            } else {
+                String::new()
+            });
         }
         edits.replace(span(declaration.tokens), text);
         Ok(())
@@ -209,8 +218,9 @@ impl<'g> Gatherer<'g> {
     ) -> Result<bool> {
         let place = source.place(call.name.start);
         let inside = &call.arguments[1..call.arguments.len() - 1];
-        let (replacement, kind) = if let Some(rules) = self.eager_macros.get(call.name.name()) {
-            let Some(text) = self.expansion(rules, inside) else { return Ok(false) };
+        let (replacement, kind) = if let Some(rules) = self.macros.get(call.name.name()) {
+            let expansion = rules.as_ref().and_then(|rules| self.expansion(rules, inside));
+            let Some(text) = expansion else { return Ok(false) };
             let text = Source::standing_for(place.clone(), text);
             let kind = self.content_of(&text);
             (self.nested(&text, folder, &place, kind)?, kind)

@@ -1,5 +1,6 @@
 //! Stage 2: makes each crate one text that needs no other file and nothing from Cargo.
 
+mod anonymous;
 mod cfg;
 mod constants;
 mod files;

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{fs, io};
 
 use serde::Deserialize;
@@ -61,42 +61,48 @@ impl<'g> Checker<'g> {
         Self { graph, version: OnceCell::new() }
     }
 
-    pub fn check(&self, text: &str, arguments: &[String]) -> Result<Report> {
+    pub fn check(&self, crate_name: &str, text: &str, arguments: &[String]) -> Result<Report> {
         let mut hasher = DefaultHasher::new();
-        (self.version()?, text, arguments).hash(&mut hasher);
+        (self.version()?, crate_name, text, arguments).hash(&mut hasher);
         let key = format!("{:016x}", hasher.finish());
+        let metadata = format!("lib{crate_name}.rmeta");
         let cache = self.graph.target_directory.join("bundle-cache");
         let entry = cache.join(&key);
+        let report = |json: &str| Report {
+            diagnostics: json.lines().filter_map(|line| serde_json::from_str(line).ok()).collect(),
+            metadata: entry.join(&metadata),
+        };
+        if let Ok(json) = fs::read_to_string(entry.join(REPORT_FILE)) {
+            return Ok(report(&json));
+        }
+
         let unwritable =
             |error: io::Error| Error::Setup(format!("cannot use {}: {error}", cache.display()));
-        if !entry.exists() {
-            fs::create_dir_all(&cache).map_err(unwritable)?;
-            let scratch = tempfile::tempdir_in(&cache).map_err(unwritable)?;
-            fs::write(scratch.path().join(SOURCE_FILE), text).map_err(unwritable)?;
-            let report = self.run(scratch.path(), &key, arguments)?;
-            fs::write(scratch.path().join(REPORT_FILE), report).map_err(unwritable)?;
-            // If this fails, another run has just made the same entry.
-            let _ = fs::rename(scratch.path(), &entry);
-        }
-        let report = fs::read_to_string(entry.join(REPORT_FILE)).map_err(unwritable)?;
-        let diagnostics = report.lines().filter_map(|line| serde_json::from_str(line).ok());
-        Ok(Report { diagnostics: diagnostics.collect(), metadata: entry.join(metadata_file(&key)) })
-    }
-
-    fn run(&self, folder: &Path, key: &str, arguments: &[String]) -> Result<Vec<u8>> {
+        let scratch = fs::create_dir_all(&cache)
+            .and_then(|()| tempfile::tempdir_in(&cache))
+            .map_err(unwritable)?;
+        let folder = scratch.path();
+        fs::write(folder.join(SOURCE_FILE), text).map_err(unwritable)?;
         let mut rustc = toolchain::rustc(self.graph.binary.package.folder());
-        rustc.args(["-O", "--emit=metadata", "--error-format=json", &format!("-Cmetadata={key}")]);
+        rustc.args(["-O", "--emit=metadata", "--error-format=json", "--crate-name", crate_name]);
+        rustc.arg(format!("-Cmetadata={key}"));
         rustc.arg(format!("--remap-path-prefix={}={key}", folder.display()));
-        rustc.args(arguments).arg(folder.join(SOURCE_FILE));
-        let output = toolchain::run(rustc.arg("-o").arg(folder.join(metadata_file(key))))?;
+        rustc.args(arguments).arg(folder.join(SOURCE_FILE)).arg("-o").arg(folder.join(&metadata));
+        let output = toolchain::run(&mut rustc)?;
+        // A star tells this text's spans from those in its dependencies.
+        let json = String::from_utf8_lossy(&output.stderr)
+            .replace(&format!("\"file_name\":\"{key}"), "\"file_name\":\"*");
         match output.status.code() {
-            // A star tells this text's spans from those in its dependencies.
-            Some(0 | 1) => {
-                let report = String::from_utf8_lossy(&output.stderr);
-                Ok(report.replace(&format!("\"file_name\":\"{key}"), "\"file_name\":\"*").into())
+            Some(0) => {
+                fs::write(folder.join(REPORT_FILE), &json).map_err(unwritable)?;
+                // If this fails, another run has just made the same entry.
+                let _ = fs::rename(folder, &entry);
             }
-            _ => Err(Error::Setup(format!("rustc failed: {}", output.status))),
+            // Not kept, since the cause may lie outside the text.
+            Some(1) => {}
+            _ => return Err(Error::Setup(format!("rustc failed: {}", output.status))),
         }
+        Ok(report(&json))
     }
 
     fn version(&self) -> Result<&String> {
@@ -107,10 +113,6 @@ impl<'g> Checker<'g> {
         let version = toolchain::read(toolchain::rustc(folder).arg("-vV"))?;
         Ok(self.version.get_or_init(|| version))
     }
-}
-
-fn metadata_file(key: &str) -> String {
-    format!("lib{key}.rmeta")
 }
 
 impl Report {
@@ -132,6 +134,14 @@ impl Diagnostic {
         let mut outward =
             std::iter::successors(primary, |span| Some(&span.expansion.as_ref()?.span));
         outward.find(|span| span.is_in_checked_text()).map_or(0, |span| span.byte_start)
+    }
+
+    /// Whether a note points at a destructor outside std.
+    pub fn names_a_destructor(&self) -> bool {
+        let notes = self.children.iter().filter(|note| note.message.contains("destructor"));
+        notes
+            .flat_map(|note| &note.spans)
+            .any(|span| !span.file_name.replace('\\', "/").contains("/library/"))
     }
 
     /// The first of rustc's suggestions that is certain to be right.

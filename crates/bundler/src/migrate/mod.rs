@@ -12,6 +12,8 @@ use crate::error::{Error, Result};
 use crate::krate::Crate;
 use crate::source::Source;
 
+const DROP_ORDER: &str = "tail_expr_drop_order";
+
 /// Lints for code that compiles on both sides of an edition but means something else.
 const CHANGES_MEANING: [(&str, Edition, &str); 8] = [
     ("array_into_iter", Edition::E2021, "whether an array's `into_iter` yields references"),
@@ -25,8 +27,13 @@ const CHANGES_MEANING: [(&str, Edition, &str); 8] = [
     ),
     ("if_let_rescope", Edition::E2024, "when this `if let` drops its temporaries"),
     ("rust_2024_prelude_collisions", Edition::E2024, "which method this calls"),
-    ("tail_expr_drop_order", Edition::E2024, "when this last expression drops its temporaries"),
+    (DROP_ORDER, Edition::E2024, "when this last expression drops its temporaries"),
 ];
+
+/// The order of drops can show only if the program has a destructor of its own.
+fn has_destructors(crates: &[Crate]) -> bool {
+    crates.iter().any(|krate| krate.needed && krate.source.text().contains("Drop for"))
+}
 
 /// No lint rewrites code for an older edition, so the finished bundle is checked as it stands.
 /// Returns a warning for each place where its meaning is known to differ.
@@ -41,9 +48,11 @@ pub fn check_downgrade(
         return Ok(Vec::new());
     }
     let mut arguments = vec![format!("--edition={edition}"), "--cap-lints=allow".to_owned()];
-    let crossed = || CHANGES_MEANING.iter().filter(|(_, since, _)| *since > edition);
+    let can_show = |lint: &str| lint != DROP_ORDER || has_destructors(crates);
+    let crossed =
+        || CHANGES_MEANING.iter().filter(|(lint, since, _)| *since > edition && can_show(lint));
     arguments.extend(crossed().map(|(lint, ..)| format!("--force-warn={lint}")));
-    let report = checker.check(bundle.text(), &arguments)?;
+    let report = checker.check("bundle", bundle.text(), &arguments)?;
     if let Some(error) = report.errors().next() {
         let cause = format!("this does not compile as edition {edition}: {}", error.message);
         return Err(Error::at(&bundle.place(error.offset()), cause));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use super::checker::{Checker, Diagnostic, Report};
-use super::{CHANGES_MEANING, exported};
+use super::{CHANGES_MEANING, DROP_ORDER, exported, has_destructors};
 use crate::Edition;
 use crate::error::{Error, Result};
 use crate::krate::{Crate, CrateId, Role};
@@ -28,46 +28,57 @@ pub fn upgrade(crates: &mut [Crate], edition: Edition, checker: &Checker) -> Res
             wanted.extend(krate.dependencies.values());
         }
     }
-    let mut warnings = exported::upgrade(crates, edition)?;
-    let mut upgrader = Upgrader { checker, compiled: BTreeMap::new() };
+    let warnings = exported::upgrade(crates, edition)?;
+    let has_destructors = has_destructors(crates);
+    let mut upgrader = Upgrader { checker, compiled: BTreeMap::new(), has_destructors, warnings };
     for id in wanted {
         let krate = &mut crates[id.0];
         while let Some(next) = krate.edition.next().filter(|&next| next <= edition) {
             upgrader.step(krate, next)?;
         }
         let metadata = upgrader.finish(krate)?;
-        upgrader.compiled.insert(id, metadata);
+        let all_dependencies = upgrader.all_dependencies(krate);
+        upgrader.compiled.insert(id, Compiled { metadata, all_dependencies });
     }
-    warnings.dedup();
-    Ok(warnings)
+    upgrader.warnings.dedup();
+    Ok(upgrader.warnings)
+}
+
+struct Compiled {
+    metadata: PathBuf,
+    all_dependencies: BTreeSet<CrateId>,
 }
 
 struct Upgrader<'c> {
     checker: &'c Checker<'c>,
-    compiled: BTreeMap<CrateId, PathBuf>,
+    compiled: BTreeMap<CrateId, Compiled>,
+    has_destructors: bool,
+    warnings: Vec<String>,
 }
 
 impl Upgrader<'_> {
     fn check(&self, krate: &Crate, extra: &[&str]) -> Result<Report> {
         let kind = if krate.target.is_binary { "bin" } else { "lib" };
-        let mut arguments = vec![
-            format!("--edition={}", krate.edition),
-            format!("--crate-type={kind}"),
-            format!("--crate-name={}", krate.target.crate_name()),
-        ];
+        let mut arguments =
+            vec![format!("--edition={}", krate.edition), format!("--crate-type={kind}")];
         for (name, id) in &krate.dependencies {
-            arguments.push(format!("--extern={name}={}", self.compiled[id].display()));
+            arguments.push(format!("--extern={name}={}", self.compiled[id].metadata.display()));
         }
-        // rustc finds the dependencies' own dependencies by name, in these folders.
-        let folders = self.compiled.values().filter_map(|file| file.parent());
-        if !krate.dependencies.is_empty() {
-            arguments.extend(folders.map(|folder| format!("-Ldependency={}", folder.display())));
+        for id in self.all_dependencies(krate) {
+            let folder = self.compiled[&id].metadata.with_file_name("");
+            arguments.push(format!("-Ldependency={}", folder.display()));
         }
         arguments.extend(extra.iter().map(|&argument| argument.to_owned()));
-        self.checker.check(krate.source.text(), &arguments)
+        self.checker.check(&krate.target.crate_name(), krate.source.text(), &arguments)
     }
 
-    fn step(&self, krate: &mut Crate, next: Edition) -> Result<()> {
+    fn all_dependencies(&self, krate: &Crate) -> BTreeSet<CrateId> {
+        let indirect =
+            krate.dependencies.values().flat_map(|id| &self.compiled[id].all_dependencies);
+        indirect.chain(krate.dependencies.values()).copied().collect()
+    }
+
+    fn step(&mut self, krate: &mut Crate, next: Edition) -> Result<()> {
         let group = format!("--force-warn=rust-{next}-compatibility");
         for _ in 0..MAX_ROUNDS {
             let report = self.check(krate, &["--cap-lints=allow", &group])?;
@@ -80,11 +91,33 @@ impl Upgrader<'_> {
                     self.check(krate, &["--cap-lints=allow", &group, "--cfg=ONLINE_JUDGE"])?;
                 found.extend(on_judge.diagnostics);
             }
-            if apply_fixes(krate, &found, next)? {
+            for unfixed in found.iter().filter(|diagnostic| diagnostic.fix().is_none()) {
+                self.weigh(krate, unfixed, next)?;
+            }
+            if apply_fixes(krate, &found) {
                 break;
             }
         }
+        if next == Edition::E2021 {
+            krate.edit(pin_pattern_fragments(krate)?);
+        }
         krate.edition = next;
+        Ok(())
+    }
+
+    /// Refuses a change of meaning that rustc cannot fix, or warns if it is unlikely to show.
+    fn weigh(&mut self, krate: &Crate, unfixed: &Diagnostic, next: Edition) -> Result<()> {
+        let change = CHANGES_MEANING.iter().find(|(lint, ..)| unfixed.lint() == Some(lint));
+        let Some((lint, _, what)) = change else { return Ok(()) };
+        let (place, old) = (krate.source.place(unfixed.offset()), krate.edition);
+        let difference = format!("editions {old} and {next} differ in {what}");
+        if *lint != DROP_ORDER || unfixed.names_a_destructor() {
+            return Err(Error::at(
+                &place,
+                format!("{difference}; rewrite it, or use --edition {old}"),
+            ));
+        }
+        self.warnings.extend(self.has_destructors.then(|| format!("{place}: {difference}")));
         Ok(())
     }
 
@@ -111,26 +144,28 @@ impl Upgrader<'_> {
     }
 }
 
+/// Since 2021 `$p:pat` also takes `a | b`, which can change the rule that matches. rustc's lint
+/// reports only the macros that would stop compiling.
+fn pin_pattern_fragments(krate: &Crate) -> Result<Edits> {
+    let mut edits = Edits::default();
+    for variable in krate.tokens()?.windows(4) {
+        if let ("$", ":", "pat") = (variable[0].text, variable[2].text, variable[3].text) {
+            edits.replace(variable[3].range(), "pat_param");
+        }
+    }
+    Ok(edits)
+}
+
 /// Returns whether every fix was applied.
-fn apply_fixes(krate: &mut Crate, found: &[Diagnostic], next: Edition) -> Result<bool> {
+fn apply_fixes(krate: &mut Crate, found: &[Diagnostic]) -> bool {
     let mut applied: Vec<(Range<usize>, &str)> = Vec::new();
     let mut is_complete = true;
     for diagnostic in found {
-        let lint = diagnostic.lint().unwrap_or_default();
         // This one only warns, and a library's module allows warnings.
-        if lint == "unsafe_op_in_unsafe_fn" && !krate.target.is_binary {
+        if diagnostic.lint() == Some("unsafe_op_in_unsafe_fn") && !krate.target.is_binary {
             continue;
         }
-        let Some(fix) = diagnostic.fix() else {
-            if let Some((_, _, what)) = CHANGES_MEANING.iter().find(|(name, ..)| *name == lint) {
-                let old = krate.edition;
-                let cause = format!(
-                    "editions {old} and {next} differ in {what}, and rustc has no fix; bundle with --edition {old}"
-                );
-                return Err(Error::at(&krate.source.place(diagnostic.offset()), cause));
-            }
-            continue;
-        };
+        let Some(fix) = diagnostic.fix() else { continue };
         let overlaps = |(new, _): &(Range<usize>, &str)| {
             applied.iter().any(|(old, _)| {
                 old.start < new.end && new.start < old.end || old.start == new.start
@@ -147,7 +182,7 @@ fn apply_fixes(krate: &mut Crate, found: &[Diagnostic], next: Edition) -> Result
     let mut edits = Edits::default();
     applied.into_iter().for_each(|(range, text)| edits.replace(range, text));
     krate.edit(edits);
-    Ok(is_complete)
+    is_complete
 }
 
 /// A library allows a lint as a whole; the binary, which becomes the file, only on the item.

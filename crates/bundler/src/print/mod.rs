@@ -125,9 +125,13 @@ impl<'p> Printer<'p> {
             "warnings"
         };
         let (line, space) = if is_minified { ("", "") } else { ("\n", " ") };
-        section.push(format!("#[allow({lints})]{line}mod {module}{space}{{{line}"));
+        section.push(format!("#[allow({lints})]{line}pub mod {module}{space}{{{line}"));
         section.push(body);
-        section.push(format!("{line}}}\n"));
+        section.push(if is_minified {
+            "}\n".to_owned()
+        } else {
+            format!("\n}} // mod {module}\n")
+        });
         Ok(section)
     }
 }

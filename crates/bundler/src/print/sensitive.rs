@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::error::Result;
 use crate::krate::Crate;
-use crate::syntax::{Kind, Token, lex, span, tree_len};
+use crate::syntax::{Token, macro_arguments, tree_len};
 
 #[derive(Default)]
 pub struct Sensitivity {
@@ -24,13 +24,12 @@ impl Sensitivity {
     pub fn of(crates: &[&Crate]) -> Result<Self> {
         let mut found = Self::default();
         for krate in crates {
-            let tokens = lex(krate.source.text(), krate.id, krate.edition);
-            found.note(&tokens.map_err(|error| error.within(&krate.source))?);
+            found.note(&krate.tokens()?);
         }
         Ok(found)
     }
 
-    pub fn note(&mut self, tokens: &[Token]) {
+    fn note(&mut self, tokens: &[Token]) {
         for at in 0..tokens.len() {
             let text = |ahead: usize| tokens.get(at + ahead).map_or("", |token| token.text);
             let is_optional = at >= 2
@@ -47,33 +46,15 @@ impl Sensitivity {
 
     /// The bytes in which doc comments have to stay.
     pub fn to_docs(&self, tokens: &[Token]) -> Vec<Range<usize>> {
-        arguments(tokens, |name| self.reads_docs && !PLAIN_MACROS.contains(&name))
+        macro_arguments(tokens, |name| self.reads_docs && !PLAIN_MACROS.contains(&name))
     }
 
     /// The bytes in which a space may neither come nor go.
     pub fn to_spaces(&self, tokens: &[Token]) -> Vec<Range<usize>> {
-        arguments(tokens, |name| {
+        macro_arguments(tokens, |name| {
             name == "stringify" || self.stringifies && !PLAIN_MACROS.contains(&name)
         })
     }
-}
-
-/// The outermost calls of the chosen macros, in order.
-fn arguments(tokens: &[Token], is_chosen: impl Fn(&str) -> bool) -> Vec<Range<usize>> {
-    let (mut ranges, mut at) = (Vec::new(), 0);
-    while let [name, bang, group @ ..] = &tokens[at..] {
-        at += 1;
-        if name.kind == Kind::IDENT
-            && bang.kind == Kind::BANG
-            && group.first().is_some_and(Token::opens)
-            && is_chosen(name.text)
-        {
-            let group = &group[..tree_len(group)];
-            ranges.push(span(group));
-            at += group.len();
-        }
-    }
-    ranges
 }
 
 pub fn covers(ranges: &[Range<usize>], gap: &Range<usize>) -> bool {

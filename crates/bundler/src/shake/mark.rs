@@ -316,6 +316,10 @@ impl<'p, 'a> Marker<'p, 'a> {
                     .all(|outer| !matches!(program[outer].kind, UnitKind::Value));
                 in_item_position && program.root(unit.krate).is_some_and(|root| self.is_live(root))
             }
+            // Linking these gives slices and floats more methods.
+            (UnitKind::Import(import), _) if import.form == ImportForm::ExternCrate => {
+                parent_is_live && matches!(import.path.segments[0].text, "std" | "alloc")
+            }
             // These two only check something, perhaps about the judge's machine.
             (UnitKind::Call(Callee::Std("compile_error")), _) => parent_is_live,
             (UnitKind::Value, None) => {

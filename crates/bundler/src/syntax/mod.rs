@@ -9,6 +9,8 @@ mod trivia;
 pub use ra_ap_parser::SyntaxKind as Kind;
 
 pub use attribute::{Attribute, Truth, decide};
-pub use token::{Fragment, Token, lex, parser_input, span, split_at_commas, tree_len};
+pub use token::{
+    Fragment, Token, lex, macro_arguments, parser_input, span, split_at_commas, tree_len,
+};
 pub use tree::{Node, SyntaxError, Tree};
 pub use trivia::{Comment, comments, whole_lines};

@@ -187,3 +187,21 @@ pub fn span(tokens: &[Token]) -> Range<usize> {
         _ => 0..0,
     }
 }
+
+/// The bytes of the arguments in the outermost calls of the chosen macros, in order.
+pub fn macro_arguments(tokens: &[Token], is_chosen: impl Fn(&str) -> bool) -> Vec<Range<usize>> {
+    let (mut ranges, mut at) = (Vec::new(), 0);
+    while let [name, bang, group @ ..] = &tokens[at..] {
+        at += 1;
+        if name.kind == Kind::IDENT
+            && bang.kind == Kind::BANG
+            && group.first().is_some_and(Token::opens)
+            && is_chosen(name.text)
+        {
+            let group = &group[..tree_len(group)];
+            ranges.push(span(group));
+            at += group.len();
+        }
+    }
+    ranges
+}
