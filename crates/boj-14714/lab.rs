@@ -21,6 +21,7 @@ fn lab() -> Lab {
         .generator("random", random)
         .shape("even-odds", even_odds)
         .shape("shared-factors", shared_factors)
+        .shape("short-cycle", short_cycle)
         .shape("long-chase", long_chase)
         .workload("far", |dice| line([TIMED_SEATS * dice.scale() - 1, 1, 2, 2, 2]))
         .workload("never", |dice| line([TIMED_SEATS * dice.scale(), 1, 2, 2, 4]))
@@ -67,6 +68,16 @@ fn shared_factors(dice: &mut Dice) -> Choices {
         divisor * (1 + dice.below(seats / divisor - 1))
     });
     choices(dice, seats, gap, [step_a, step_b])
+}
+
+/// One token is back at its seat after two to four steps, so positions recur on either turn.
+fn short_cycle(dice: &mut Dice) -> Choices {
+    let period = dice.pick(&[2, 3, 3, 4]);
+    let short = (seats(dice) / period).max(1);
+    let seats = short * period;
+    let [gap, other] = [(); 2].map(|()| 1 + dice.below(seats - 1));
+    let steps = dice.pick(&[[short, other], [seats - short, other], [other, short]]);
+    choices(dice, seats, gap, steps)
 }
 
 /// Steps of one length, or nearly, and a gap that takes the most of them.

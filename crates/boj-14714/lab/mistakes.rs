@@ -43,9 +43,8 @@ fn solve(mistake: Mistake, input: &str) -> String {
 #[case(Mistake::MeetingSoughtAfterBOnly, 2)]
 #[case(Mistake::BMovesFirst, 4)]
 fn each_trap_is_caught(#[case] mistake: Mistake, #[case] max_seats: usize) {
-    let input = crate::lab().assert_catches(|input| solve(mistake, input));
-    let seats: usize = input.split(' ').next().unwrap().parse().unwrap();
-    assert!(seats <= max_seats, "{input}");
+    let seats = |input: &str| input.split(' ').next().unwrap().parse::<usize>().unwrap();
+    crate::lab().assert_catches(|input| solve(mistake, input), |input| seats(input) <= max_seats);
 }
 
 #[test]

@@ -62,9 +62,8 @@ fn solve(mistake: Mistake, input: &str) -> String {
 }
 
 fn assert_is_caught(mistake: Mistake) {
-    let input = crate::lab().assert_catches(|input| solve(mistake, input));
-    let cells = input.split_whitespace().count() - 3;
-    assert!(cells <= 25, "{mistake:?} is only shrunk to\n{input}");
+    let has_few_cells = |input: &str| input.split_whitespace().count() - 3 <= 25;
+    crate::lab().assert_catches(|input| solve(mistake, input), has_few_cells);
 }
 
 #[rstest]

@@ -45,8 +45,7 @@ fn each_trap_is_caught(
     #[values(Mistake::ZeroLoopsForEver, Mistake::HopWrapsIntoNextRow, Mistake::HopStopsAtTheEdge)]
     mistake: Mistake,
 ) {
-    let input = crate::lab().assert_catches(|input| solve(mistake, input));
-    assert!(input.starts_with("2\n"), "{input}");
+    crate::lab().assert_catches(|input| solve(mistake, input), |input| input.starts_with("2\n"));
 }
 
 /// It shows only past the judge's sizes.

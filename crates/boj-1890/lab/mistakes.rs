@@ -80,8 +80,7 @@ fn recurse(
 #[case(Mistake::MemoTakesZeroForUnknown, 11)]
 #[case(Mistake::OverflowOnTheWayIsAnError, 38)]
 fn each_trap_is_caught(#[case] mistake: Mistake, #[case] max_side: usize) {
-    let input = crate::lab().assert_catches(|input| solve(mistake, input));
-    assert!(parse(&input).0 <= max_side, "{input}");
+    crate::lab().assert_catches(|input| solve(mistake, input), |input| parse(input).0 <= max_side);
 }
 
 #[test]

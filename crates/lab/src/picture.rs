@@ -1,5 +1,6 @@
 //! Draws a board and a route over it as SVG.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
 use grid_core::{Grid, Pos};
@@ -11,6 +12,8 @@ const SMALLEST_CELL: f64 = 6.0;
 const LABELLED_CELL: f64 = 22.0;
 const LARGEST_CELL: f64 = 52.0;
 const BOARD_WIDTH: f64 = 1200.0;
+/// On small cells, only every tenth or hundredth move is numbered, so that there are at most these.
+const MAX_SPARSE_BADGES: usize = 60;
 
 /// The ground of one cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,7 +65,7 @@ struct Canvas<'a> {
     svg: String,
 }
 
-impl Canvas<'_> {
+impl<'a> Canvas<'a> {
     fn draw(&mut self) -> fmt::Result {
         let Picture { caption, tiles, .. } = self.picture;
         let board = [tiles.size().cols, tiles.size().rows].map(|cells| cells as f64 * self.cell);
@@ -87,29 +90,28 @@ impl Canvas<'_> {
         writeln!(self.svg, "</svg>")
     }
 
-    /// One rectangle for each run of a colour, which keeps a large board's file small.
+    /// One path for each colour and one box for each run of it, which keeps a large file small.
     fn tiles(&mut self) -> fmt::Result {
-        let cell = self.cell;
+        let mut paths = BTreeMap::<u32, String>::new();
         for (row, tiles) in self.picture.tiles.rows().enumerate() {
-            let mut x = MARGIN;
+            let mut col = 0;
             for run in tiles.chunk_by(|&a, &b| colour(a) == colour(b)) {
-                let (y, width) = (self.top + row as f64 * cell, run.len() as f64 * cell);
                 if let Some(fill) = colour(run[0]) {
-                    writeln!(
-                        self.svg,
-                        r##"<rect x="{x}" y="{y}" width="{width}" height="{cell}" fill="#{fill:06x}"/>"##
-                    )?;
+                    write!(paths.entry(fill).or_default(), "M{col} {row}h{0}v1h-{0}z", run.len())?;
                 }
-                x += width;
+                col += run.len();
             }
         }
-        Ok(())
+        let place = format!("translate({MARGIN} {}) scale({})", self.top, self.cell);
+        paths.iter().try_for_each(|(fill, path)| {
+            writeln!(self.svg, r##"<path d="{path}" transform="{place}" fill="#{fill:06x}"/>"##)
+        })
     }
 
     /// Grid lines, and the rows' and columns' numbers: for every cell, or for every tenth.
     fn rulers(&mut self, [width, height]: [f64; 2]) -> fmt::Result {
         let (size, top) = (self.picture.tiles.size(), self.top);
-        let every = if self.cell >= LABELLED_CELL { 1 } else { 10 };
+        let every = if self.is_roomy() { 1 } else { 10 };
         let style = r##"font-size="11" fill="#6b7280""##;
         let mut path = format!("M{MARGIN} {top}h{width}v{height}h-{width}z");
         for col in (every..=size.cols).step_by(every) {
@@ -129,14 +131,14 @@ impl Canvas<'_> {
 
     fn moves(&mut self) -> fmt::Result {
         let (mut steps, mut leaps) = (String::new(), String::new());
-        let mut from = self.centre(Pos::ORIGIN);
+        let mut from = self.stop(Pos::ORIGIN);
         for &(stroke, to) in &self.picture.route {
-            let ((x0, y0), (x, y)) = (from, self.centre(to));
+            let ((x0, y0), (x, y)) = (from, self.stop(to));
             if stroke == Stroke::Step {
                 write!(steps, "M{x0} {y0}L{x} {y}")?;
             } else {
                 // Bulge to the left of the way, by less than a cell however long the leap.
-                let bulge = (0.8 * self.cell / (x - x0).hypot(y - y0)).min(0.3);
+                let bulge = (0.7 * self.cell / (x - x0).hypot(y - y0)).min(0.3);
                 let (via_x, via_y) =
                     ((x0 + x) / 2.0 + (y - y0) * bulge, (y0 + y) / 2.0 - (x - x0) * bulge);
                 write!(leaps, "M{x0} {y0}Q{via_x:.1} {via_y:.1} {x} {y}")?;
@@ -157,8 +159,7 @@ impl Canvas<'_> {
     }
 
     fn labels(&mut self) -> fmt::Result {
-        let labels = self.picture.labels.as_ref().filter(|_| self.cell >= LABELLED_CELL);
-        let Some(labels) = labels else { return Ok(()) };
+        let Some(labels) = self.shown_labels() else { return Ok(()) };
         for pos in labels.size().positions().filter(|&pos| !labels[pos].is_empty()) {
             let font =
                 (1.45 * self.cell / labels[pos].chars().count() as f64).min(0.36 * self.cell);
@@ -170,12 +171,10 @@ impl Canvas<'_> {
     /// A badge for each move that has room for one. The last always has.
     fn move_numbers(&mut self) -> fmt::Result {
         let route = &self.picture.route;
-        let is_roomy = self.cell >= LABELLED_CELL;
-        // A cell's own label keeps the middle.
-        let is_cornered = is_roomy && self.picture.labels.is_some();
-        let radius = (self.cell * if is_cornered { 0.17 } else { 0.3 }).max(8.0);
-        let shift = if is_cornered { 0.3 * self.cell } else { 0.0 };
-        let every = if is_roomy { 1 } else { 10 };
+        let is_roomy = self.is_roomy();
+        let radius = (self.cell * if self.shown_labels().is_some() { 0.17 } else { 0.3 }).max(8.0);
+        let is_sparse = |every: &usize| is_roomy || route.len() / every <= MAX_SPARSE_BADGES;
+        let every = (0..).map(|power| 10_usize.pow(power)).find(is_sparse).unwrap_or(1);
         let mut placed: Vec<(f64, f64)> = Vec::new();
         for number in (0..=route.len()).rev().filter(|&n| n % every == 0 || n == route.len()) {
             let (fill, to) = match number.checked_sub(1) {
@@ -183,8 +182,7 @@ impl Canvas<'_> {
                 None if route.is_empty() => break,
                 None => (INK, Pos::ORIGIN),
             };
-            let (x, y) = self.centre(to);
-            let (x, y) = (x - shift, y - shift);
+            let (x, y) = self.stop(to);
             if !is_roomy && placed.iter().any(|near| (near.0 - x).hypot(near.1 - y) < 56.0) {
                 continue;
             }
@@ -202,6 +200,21 @@ impl Canvas<'_> {
             self.text((x, y), &format!(r#"font-size="{:.1}" fill="white""#, 1.2 * radius), &text)?;
         }
         Ok(())
+    }
+
+    fn is_roomy(&self) -> bool {
+        self.cell >= LABELLED_CELL
+    }
+
+    fn shown_labels(&self) -> Option<&'a Grid<String>> {
+        self.picture.labels.as_ref().filter(|_| self.is_roomy())
+    }
+
+    /// Where the route touches a cell: in a corner, if a label has the middle.
+    fn stop(&self, pos: Pos) -> (f64, f64) {
+        let shift = self.shown_labels().map_or(0.0, |_| (0.3 * self.cell).round());
+        let (x, y) = self.centre(pos);
+        (x - shift, y - shift)
     }
 
     fn centre(&self, pos: Pos) -> (f64, f64) {
@@ -228,7 +241,7 @@ fn colour(tile: Tile) -> Option<u32> {
     const GREENS: [u32; 7] = [0xe3f6e8, 0xc9efd4, 0xade6be, 0x8edba7, 0x6ccd8f, 0x48bd77, 0x22a860];
     match tile {
         Tile::Plain => None,
-        Tile::Wall => Some(0x8b95a5),
+        Tile::Wall => Some(0xa3acba),
         Tile::Lit(share) => Some(GREENS[(share.clamp(0.0, 1.0) * 6.0).round() as usize]),
     }
 }

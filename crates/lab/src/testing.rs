@@ -73,22 +73,29 @@ impl Lab {
         })
     }
 
-    /// Proves that the testdata rejects a wrong solver and that `stress` finds it out. Returns the
-    /// shrunk input.
+    /// Proves that the testdata rejects a wrong solver, and that `stress` finds it out and shrinks
+    /// the input until it `is_small`.
     ///
     /// # Panics
-    /// If either lets it pass.
+    /// If not.
     #[track_caller]
-    pub fn assert_catches(&self, solver: impl Fn(&str) -> String) -> String {
-        let mut subject = Function { solver: &solver, reference: self.reference };
-        let mut stress = Stress::new(&self.sources, &mut subject, 1, 1).unwrap();
-        let found = (0..MAX_INPUTS).find_map(|_| stress.step().unwrap());
-        let found = found.expect("stress finds no input that the solver gets wrong");
-        let input =
-            shrink(&mut stress, found, Duration::from_secs(3600)).unwrap().failure.sample.text;
+    pub fn assert_catches(&self, solver: impl Fn(&str) -> String, is_small: impl Fn(&str) -> bool) {
+        let input = self.counterexample(&solver, &is_small).expect("stress finds no fault");
+        assert!(is_small(&input), "shrinking ends at\n{input}");
         let is_rejected = testdata().any(|(input, answer)| solver(&input).trim_end() != answer);
         assert!(is_rejected, "the testdata lets the solver pass; this case would not:\n{input}");
-        input
+    }
+
+    pub(crate) fn counterexample(
+        &self,
+        solver: Solver,
+        is_small: &dyn Fn(&str) -> bool,
+    ) -> Option<String> {
+        let mut subject =
+            Function { solver, reference: self.reference, is_small, is_satisfied: false };
+        let mut stress = Stress::new(&self.sources, &mut subject, 1, 1).unwrap();
+        let found = (0..MAX_INPUTS).find_map(|_| stress.step().unwrap())?;
+        Some(shrink(&mut stress, found, Duration::from_secs(3600)).unwrap().failure.sample.text)
     }
 
     /// Compares a solver with the reference on some small inputs.
@@ -103,17 +110,26 @@ impl Lab {
     }
 }
 
-struct Function<F> {
-    solver: F,
+type Solver<'a> = &'a dyn Fn(&str) -> String;
+
+struct Function<'a> {
+    solver: Solver<'a>,
     reference: fn(&str) -> String,
+    is_small: &'a dyn Fn(&str) -> bool,
+    is_satisfied: bool,
 }
 
-impl<F: Fn(&str) -> String> Subject for Function<F> {
+impl Subject for Function<'_> {
+    fn is_satisfied(&self) -> bool {
+        self.is_satisfied
+    }
+
     fn try_on(&mut self, input: &str, _: Patience) -> Result<Trial> {
         let (output, answer) = ((self.solver)(input), (self.reference)(input));
         if output.trim_end() == answer.trim_end() {
             return Ok(Trial::Passed);
         }
+        self.is_satisfied |= (self.is_small)(input);
         let (verdict, details) = (Verdict::WrongAnswer, Vec::new());
         Ok(Trial::Failed(Fault { verdict, details, output: Some(output), answer }))
     }

@@ -38,6 +38,11 @@ pub(crate) enum Patience {
 /// A program under test.
 pub(crate) trait Subject {
     fn try_on(&mut self, input: &str, patience: Patience) -> Result<Trial>;
+
+    /// Whether it has failed on an input so small that shrinking may stop.
+    fn is_satisfied(&self) -> bool {
+        false
+    }
 }
 
 /// A real program. The reference is a process too, so it cannot hang or exhaust the lab.

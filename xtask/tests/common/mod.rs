@@ -34,7 +34,20 @@ pub struct Scratch(TempDir);
 
 impl Scratch {
     pub fn new() -> Self {
-        let scratch = Self(tempfile::tempdir().unwrap());
+        Self::within(tempfile::tempdir().unwrap())
+    }
+
+    /// At the same path on every run, so that what Cargo builds from it does not pile up.
+    pub fn named(name: &str) -> Self {
+        let parent = Path::new(env!("CARGO_TARGET_TMPDIR"));
+        let _ = fs::remove_dir_all(parent.join(name));
+        Self::within(
+            tempfile::Builder::new().prefix(name).rand_bytes(0).tempdir_in(parent).unwrap(),
+        )
+    }
+
+    fn within(folder: TempDir) -> Self {
+        let scratch = Self(folder);
         scratch.write("Cargo.toml", "[workspace]\nresolver = \"3\"\nmembers = [\"crates/*\"]\n");
         scratch
     }

@@ -4,6 +4,8 @@
 //! bytes, so one seed gives one result; the clock is only a backstop.
 
 mod cuts;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use std::time::{Duration, Instant};
@@ -17,10 +19,12 @@ use crate::stress::{Failure, Stress};
 use crate::trial::{Patience, Trial};
 
 /// The effort that one shrinking may take. A run on a small input costs 1.
-const EFFORT: usize = 3000;
+const EFFORT: usize = 3500;
 const BYTES_PER_EFFORT: usize = 2500;
 /// The effort to spend on new inputs after the last one that was an improvement.
 const FRESH_EFFORT: usize = 700;
+/// After this many draws in a row with nothing to run, there is little left that is smaller.
+const MAX_BARREN_DRAWS: usize = 60;
 /// The time that shrinking gets, however short the search was.
 pub(crate) const LEAST_TIME: Duration = Duration::from_secs(15);
 
@@ -98,19 +102,24 @@ impl Shrinker<'_, '_> {
     /// Looks among new inputs, a little smaller than the best, for one that fails too. That gets
     /// out of dead ends, such as a fault that needs numbers with the right common factors.
     fn find_fresh(&mut self) -> bool {
-        let last_effort = self.effort.saturating_sub(FRESH_EFFORT);
+        // With only a few values there is little to edit, so this is the main hope.
+        let allowance = FRESH_EFFORT * if self.choices().value_count() <= 8 { 2 } else { 1 };
+        let last_effort = self.effort.saturating_sub(allowance);
         let mut growth = self.stress.growth.min(1.0);
-        for _ in 0..4 * FRESH_EFFORT {
-            if self.effort <= last_effort || self.is_spent() {
-                break;
-            }
+        let mut barren_draws = 0;
+        while barren_draws < MAX_BARREN_DRAWS && self.effort > last_effort && !self.is_spent() {
+            barren_draws += 1;
             let Some(sample) = self.stress.draw(growth) else { continue };
             self.spend(sample.text.len() / BYTES_PER_EFFORT);
-            // Hover where about two in three are smaller.
+            let effort = self.effort;
+            // Hover where nearly all are smaller, and so spread over the sizes below the best.
             let is_smaller = sample.choices.cmp_simplicity(self.choices()).is_lt();
-            growth = (growth + if is_smaller { 0.01 } else { -0.02 }).clamp(0.0, 1.0);
+            growth = (growth + if is_smaller { 0.01 } else { -0.15 }).clamp(0.0, 1.0);
             if self.try_sample(sample) {
                 return true;
+            }
+            if self.effort < effort {
+                barren_draws = 0;
             }
         }
         false
@@ -176,7 +185,10 @@ impl Shrinker<'_, '_> {
     }
 
     fn is_spent(&self) -> bool {
-        self.effort == 0 || self.error.is_some() || Instant::now() > self.deadline
+        self.effort == 0
+            || self.error.is_some()
+            || self.stress.subject.is_satisfied()
+            || Instant::now() > self.deadline
     }
 }
 

@@ -1,0 +1,16 @@
+//! The commands and their flags are a promise: any change to them shows here.
+
+mod common;
+
+use common::Scratch;
+use rstest::rstest;
+
+#[rstest]
+fn help(
+    #[values("", "new", "add-case", "judge", "stress", "explain", "bench", "bundle")] command: &str,
+) {
+    let args: Vec<_> = command.split_whitespace().chain(["--help"]).collect();
+    let ran = Scratch::new().xtask(&args);
+    assert_eq!((ran.code, &*ran.stderr), (Some(0), ""));
+    insta::assert_snapshot!(if command.is_empty() { "xtask" } else { command }, ran.stdout);
+}
