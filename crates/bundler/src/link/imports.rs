@@ -31,16 +31,13 @@ impl Imports {
             }
             let text = program.crate_of(module).source.text();
             let offset = body.start_of_items(text);
-            let next_line = text[offset..]
-                .lines()
-                .skip(1)
-                .find(|line| !line.trim().is_empty())
-                .unwrap_or_default();
-            let indent = &next_line[..next_line.len() - next_line.trim_start().len()];
-            let added: String = match offset {
-                0 => lines.map(|line| format!("{line}\n")).collect(),
-                _ => lines.map(|line| format!("\n{indent}{line}")).collect(),
-            };
+            let next_line = text[offset..].trim_start_matches('\n');
+            let indent =
+                &next_line[..next_line.len() - next_line.trim_start_matches([' ', '\t']).len()];
+            let starts_line = offset == 0 || text[..offset].ends_with('\n');
+            let place =
+                |line| if starts_line { format!("{indent}{line}\n") } else { format!(" {line}") };
+            let added: String = lines.map(place).collect();
             edits.of(unit.krate).insert(offset, added);
         }
     }

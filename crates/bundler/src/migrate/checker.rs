@@ -125,7 +125,13 @@ impl Report {
 impl Diagnostic {
     pub fn lint(&self) -> Option<&str> {
         let code = self.code.as_ref()?.code.as_str();
-        code.starts_with(char::is_lowercase).then_some(code)
+        // A few lints have an error number, and give their name in a note.
+        let in_note = || {
+            self.children
+                .iter()
+                .find_map(|note| note.message.strip_prefix("`#[deny(")?.split(')').next())
+        };
+        code.starts_with(char::is_lowercase).then_some(code).or_else(in_note)
     }
 
     /// Where in the checked text it points, through any macros from elsewhere.

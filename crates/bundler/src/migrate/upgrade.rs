@@ -125,22 +125,19 @@ impl Upgrader<'_> {
     fn finish(&self, krate: &mut Crate) -> Result<PathBuf> {
         let was_upgraded = krate.edition > krate.target.edition;
         let may_allow = was_upgraded || krate.target.role == Role::ThirdParty;
-        for round in 1.. {
+        let mut rounds_left = if may_allow { MAX_ROUNDS } else { 0 };
+        loop {
             let report = self.check(krate, &[])?;
-            let is_fatal =
-                |error: &&Diagnostic| error.lint().is_none() || !may_allow || round == MAX_ROUNDS;
-            if let Some(error) = report.errors().find(is_fatal) {
+            let Some(error) = report.errors().next() else { return Ok(report.metadata) };
+            if error.lint().is_none() || rounds_left == 0 {
                 let context = format!("this cannot be carried to edition {}: ", krate.edition);
                 let cause =
                     format!("{}{}", if was_upgraded { &context } else { "" }, error.message);
                 return Err(Error::at(&krate.source.place(error.offset()), cause));
             }
-            if report.errors().next().is_none() {
-                return Ok(report.metadata);
-            }
             krate.edit(allowances(krate, &report)?);
+            rounds_left -= 1;
         }
-        unreachable!("the last round makes every error fatal")
     }
 }
 
@@ -190,7 +187,7 @@ fn allowances(krate: &Crate, report: &Report) -> Result<Edits> {
     let tree = krate.parse()?;
     let mut allowed = BTreeSet::new();
     for error in report.errors() {
-        let lint = error.lint().unwrap_or_default();
+        let Some(lint) = error.lint() else { continue };
         let mut items = tree.root().children().filter(|item| item.kind() != Kind::MACRO_RULES);
         allowed.insert(match items.find(|item| item.range().contains(&error.offset())) {
             Some(item) if krate.target.is_binary => {

@@ -12,7 +12,7 @@ use crate::syntax::{Kind, Node, Token, Tree, split_at_commas};
 
 /// Past these, a call is opaque. That costs bytes, never meaning.
 const MAX_DEPTH: usize = 1_000;
-const MAX_TOKENS: usize = 4_000_000;
+const MAX_TOKENS_PER_CRATE: usize = 4_000_000;
 
 const TAKES_EXPRESSIONS: [&str; 27] = [
     "addr_of",
@@ -71,6 +71,7 @@ impl<'a> Expander<'a> {
 
     /// `first` is the first unit of the crate that was added last.
     pub fn expand_all(&mut self, program: &mut Program<'a>, first: usize) {
+        self.tokens_written = 0;
         let mut waiting = pending_calls(program, first);
         let mut resolved_up_to = first;
         let mut only_std_is_left = false;
@@ -146,8 +147,8 @@ impl<'a> Expander<'a> {
             Rules::parse(unit.arguments(), local)
         });
         // Each level of expansion is two units: the call and its result.
-        let within_limits =
-            self.tokens_written < MAX_TOKENS && program.outward(call).nth(2 * MAX_DEPTH).is_none();
+        let within_limits = self.tokens_written < MAX_TOKENS_PER_CRATE
+            && program.outward(call).nth(2 * MAX_DEPTH).is_none();
         rules.as_ref().filter(|_| within_limits)?.expand(program[call].arguments())
     }
 

@@ -443,6 +443,14 @@ impl<'a> Program<'a> {
                 }
             }
         }
+        // What follows a module's name may come from one of its globs from std.
+        let scopes: Vec<_> =
+            found.definitions.iter().filter_map(|&module| self.scope_behind(module)).collect();
+        for &glob in scopes.iter().flat_map(|scope| &self.scopes[scope.0].globs) {
+            let sources =
+                self.imported(glob).iter().take(1).filter(|source| source.units().next().is_none());
+            found.via.extend(sources.flat_map(|source| source.via.iter().copied().chain([glob])));
+        }
         found
     }
 

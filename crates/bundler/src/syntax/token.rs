@@ -123,10 +123,12 @@ pub fn lex(text: &str, krate: CrateId, edition: Edition) -> Result<Vec<Token<'_>
 
 pub fn parser_input(tokens: &[Token]) -> Input {
     let mut input = Input::with_capacity(tokens.len());
-    for token in tokens {
+    for (at, token) in tokens.iter().enumerate() {
         let edition = token.edition.for_parser();
         if token.kind == Kind::IDENT {
-            let keyword = Kind::from_contextual_keyword(token.text, edition);
+            // The parser would take a macro that is named `safe` for the keyword.
+            let is_call = matches!(&tokens[at + 1..], [bang, open, ..] if bang.kind == Kind::BANG && open.opens());
+            let keyword = Kind::from_contextual_keyword(token.text, edition).filter(|_| !is_call);
             input.push_ident(keyword.unwrap_or(Kind::IDENT), edition);
         } else {
             input.push(token.kind, edition);

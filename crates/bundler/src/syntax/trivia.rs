@@ -94,6 +94,9 @@ impl Node<'_> {
         let next = self.tokens().iter().find(|token| token.start >= after);
         let gap = after..next.map_or(text.len(), |token| token.start);
         let docs = comments(text, gap).into_iter().rfind(|(kind, _)| *kind == Comment::InnerDoc);
-        docs.map_or(after, |(_, range)| range.end)
+        let end = docs.map_or(after, |(_, range)| range.end);
+        // The next line, so that deleting the last attribute's line takes nothing with it.
+        let rest = text[end..].trim_start_matches([' ', '\t']);
+        if end > 0 && rest.starts_with('\n') { text.len() - rest.len() + 1 } else { end }
     }
 }
