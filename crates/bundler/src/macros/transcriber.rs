@@ -43,7 +43,9 @@ impl<'b, 'a> Transcriber<'b, 'a> {
                     self.out.push(**close);
                 }
                 Pattern::Variable { dollar, name, .. } => match self.binding(name.name()) {
-                    Some(Binding::One(fragment, tokens)) => self.substitute(*fragment, tokens),
+                    Some(Binding::One(fragment, tokens)) => {
+                        self.substitute(*fragment, tokens, patterns.get(index + 1));
+                    }
                     Some(Binding::Many(_)) => return None,
                     None if name.kind == Kind::CRATE_KW => {
                         self.out.push(dollar.with(Kind::CRATE_KW, "$crate"));
@@ -89,11 +91,18 @@ impl<'b, 'a> Transcriber<'b, 'a> {
         })
     }
 
-    fn substitute(&mut self, fragment: Fragment, tokens: &[Token<'a>]) {
+    fn substitute(&mut self, fragment: Fragment, tokens: &[Token<'a>], next: Option<&Pattern>) {
         let (Some(first), start) = (tokens.first(), self.out.len()) else { return };
         let is_whole = first.fragment.is_some_and(|(_, len)| len == tokens.len());
-        // Brackets stand in for the invisible ones that keep an expression together.
-        let needs_brackets = fragment == Fragment::Expr && tokens.len() > 1 && !is_whole;
+        // Brackets stand in for the invisible ones that keep an expression together, and that end
+        // the type in `1 as $t << 2`.
+        let is_before_angle =
+            matches!(next, Some(Pattern::Verbatim([first, ..])) if first.kind == Kind::L_ANGLE);
+        let needs_brackets = match fragment {
+            Fragment::Expr => tokens.len() > 1 && !is_whole,
+            Fragment::Ty => is_before_angle,
+            _ => false,
+        };
         self.out.extend(needs_brackets.then(|| first.with(Kind::L_PAREN, "(")));
         self.push_tree(tokens);
         self.out.extend(needs_brackets.then(|| first.with(Kind::R_PAREN, ")")));

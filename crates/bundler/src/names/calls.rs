@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use ra_ap_parser::TopEntryPoint;
 
 use super::collect::Context;
-use super::{Callee, Definition, Forest, Mention, Namespace, Path, Program, UnitId, UnitKind};
+use super::{Callee, Definition, Forest, Mention, Program, UnitId, UnitKind};
 use crate::macros::Rules;
 use crate::syntax::{Kind, Node, Token, Tree, split_at_commas};
 
@@ -121,6 +121,8 @@ impl<'a> Expander<'a> {
         }
         // With a macro of its own under one cfg only, a program has the standard one otherwise.
         let name = found.definitions.iter().find_map(|definition| match definition {
+            // For `std::println!` that is the name of the crate.
+            Definition::Foreign(_) if found.members > 0 => program[call].node.macro_name(),
             Definition::Foreign(name) => Some(*name),
             Definition::Unit(_) => None,
         });
@@ -210,51 +212,6 @@ impl<'a> Expander<'a> {
         program.units[context.unit.0].name = None;
         program.walk(root, Context { owner, ..context }, &mut Vec::new());
         Some(context)
-    }
-}
-
-impl<'a> Program<'a> {
-    /// The words of an opaque call, and of every macro that one of those words may name.
-    pub fn words_behind(&self, call: UnitId) -> (Vec<Token<'a>>, Vec<UnitId>) {
-        let mut words: Vec<Token> = Vec::new();
-        let mut macros = Vec::new();
-        let mut seen = std::collections::HashSet::new();
-        let mut lists = vec![self[call].node.tokens()];
-        while let Some(tokens) = lists.pop() {
-            for token in tokens {
-                let parts = token.text.split(|c: char| !c.is_alphanumeric() && c != '_');
-                let in_holes =
-                    parts.filter(|_| token.kind == Kind::STRING && token.text.contains('{'));
-                let own = (token.kind == Kind::IDENT).then(|| token.name());
-                for word in own.into_iter().chain(in_holes).filter(|&word| seen.insert(word)) {
-                    words.push(token.with(Kind::IDENT, word));
-                    let resolved = self.resolve(
-                        &Path::word(token.with(Kind::IDENT, word)),
-                        Namespace::Macro,
-                        self[call].site,
-                    );
-                    let named =
-                        self.crates.iter().flat_map(|krate| self.macros_named(krate.id, word));
-                    for definition in named.copied().chain(resolved.units()) {
-                        macros.push(definition);
-                        lists.push(self[definition].arguments());
-                    }
-                }
-            }
-        }
-        (words, macros)
-    }
-
-    /// Takes each word of a call that could not be expanded as a name of every kind.
-    fn give_up_on(&mut self, call: UnitId) {
-        let site = self[call].site;
-        self.scopes[site.scope.0].has_opaque_call = true;
-        for word in self.words_behind(call).0 {
-            let paths =
-                Namespace::ALL.map(|namespace| Mention::Path(Path::word(word), namespace, site));
-            self.units[call.0].mentions.extend(paths);
-            self.units[call.0].mentions.push(Mention::Member(word.text, site));
-        }
     }
 }
 

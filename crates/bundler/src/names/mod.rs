@@ -5,7 +5,9 @@
 mod calls;
 mod collect;
 mod mentions;
+mod opaque;
 mod resolve;
+mod sight;
 mod unit;
 
 use std::collections::HashMap;

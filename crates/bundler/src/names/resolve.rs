@@ -1,6 +1,6 @@
 //! Follows a path through modules, imports, globs and the preludes.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::unit::Visibility;
 use super::{ImportForm, Path, Program, ScopeId, Site, UnitId, UnitKind};
@@ -70,7 +70,7 @@ impl Resolution<'_> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Found {
+pub(super) enum Found {
     No,
     /// There is a glob from std, or a macro that we could not expand.
     Perhaps,
@@ -278,6 +278,21 @@ impl<'a> Program<'a> {
         if latest.is_some() { Found::Surely } else { Found::Yes }
     }
 
+    /// What a scope knows by a name, in any namespace, as seen from inside it.
+    pub(super) fn named_in(
+        &self,
+        scope: ScopeId,
+        name: &'a str,
+    ) -> impl Iterator<Item = Resolution<'a>> {
+        let site = Site { scope, position: 0, macro_reach: 0, is_conditional: false };
+        Namespace::ALL.into_iter().filter_map(move |namespace| {
+            let mut search =
+                Search { name, namespace, site, importer: None, visited: HashMap::new() };
+            let mut found = Resolution::default();
+            (self.find_in(scope, &mut search, &mut found) >= Found::Yes).then_some(found)
+        })
+    }
+
     fn find_in(
         &self,
         scope: ScopeId,
@@ -321,7 +336,12 @@ impl<'a> Program<'a> {
     }
 
     /// Adds what a unit of the right name stands for in a namespace.
-    fn take(&self, id: UnitId, namespace: Namespace, found: &mut Resolution<'a>) -> Found {
+    pub(super) fn take(
+        &self,
+        id: UnitId,
+        namespace: Namespace,
+        found: &mut Resolution<'a>,
+    ) -> Found {
         let unit = &self[id];
         let is_sure = match (&unit.kind, namespace) {
             (UnitKind::Import(_), _) => {
@@ -404,7 +424,7 @@ impl<'a> Program<'a> {
         }
     }
 
-    fn scope_behind(&self, definition: Definition) -> Option<ScopeId> {
+    pub(super) fn scope_behind(&self, definition: Definition) -> Option<ScopeId> {
         match definition {
             Definition::Unit(id) => match self[id].kind {
                 UnitKind::Module(scope) | UnitKind::Type(Some(scope)) => Some(scope),
@@ -414,7 +434,7 @@ impl<'a> Program<'a> {
         }
     }
 
-    fn is_visible(&self, id: UnitId, from: Site) -> bool {
+    pub(super) fn is_visible(&self, id: UnitId, from: Site) -> bool {
         let viewer = self.module_of(from.scope);
         match self[id].visibility {
             Visibility::Public => true,
@@ -424,75 +444,5 @@ impl<'a> Program<'a> {
                 self.outward(viewer).any(|outer| outer == home)
             }
         }
-    }
-
-    /// Whatever has this name in any module, with the imports that put it there.
-    pub fn everything_named(&self, name: &'a str) -> Resolution<'a> {
-        let mut found = Resolution::default();
-        for (index, _) in self.scopes.iter().enumerate().filter(|(_, scope)| scope.outer.is_none())
-        {
-            let scope = ScopeId(index);
-            let site = Site { scope, position: 0, macro_reach: 0, is_conditional: false };
-            for namespace in Namespace::ALL {
-                let mut search =
-                    Search { name, namespace, site, importer: None, visited: HashMap::new() };
-                let mut here = Resolution::default();
-                if self.find_in(scope, &mut search, &mut here) >= Found::Yes {
-                    found.definitions.extend(here.definitions);
-                    found.via.extend(here.via);
-                }
-            }
-        }
-        // What follows a module's name may come from one of its globs from std.
-        let scopes: Vec<_> =
-            found.definitions.iter().filter_map(|&module| self.scope_behind(module)).collect();
-        for &glob in scopes.iter().flat_map(|scope| &self.scopes[scope.0].globs) {
-            let sources =
-                self.imported(glob).iter().take(1).filter(|source| source.units().next().is_none());
-            found.via.extend(sources.flat_map(|source| source.via.iter().copied().chain([glob])));
-        }
-        found
-    }
-
-    /// All that may be a trait in sight at a site, with the imports that bring each in.
-    /// A glob from std appears under the name of its module.
-    pub fn traits_in_sight(&self, site: Site) -> Vec<(Definition<'a>, Vec<UnitId>)> {
-        let mut traits = Vec::new();
-        let mut followed = HashSet::new();
-        let lexical = std::iter::successors(Some(site.scope), |scope| self.scopes[scope.0].outer);
-        let mut scopes: Vec<(ScopeId, Vec<UnitId>)> =
-            lexical.map(|scope| (scope, Vec::new())).collect();
-        while let Some((scope, way)) = scopes.pop() {
-            let data = &self.scopes[scope.0];
-            let visible = |id: &&UnitId| self.is_visible(**id, site);
-            for &id in data.names.values().flatten().filter(visible) {
-                let mut found = Resolution::default();
-                self.take(id, Namespace::Type, &mut found);
-                for &definition in &found.definitions {
-                    let may_be_trait = match definition {
-                        Definition::Unit(id) => matches!(self[id].kind, UnitKind::Trait),
-                        Definition::Foreign(name) => name.starts_with(char::is_uppercase),
-                    };
-                    traits.extend(
-                        may_be_trait.then(|| (definition, [&way[..], &found.via].concat())),
-                    );
-                }
-            }
-            if data.has_opaque_call {
-                traits.push((Definition::Foreign("prelude"), way.clone()));
-            }
-            for &glob in data.globs.iter().filter(visible).filter(|&&glob| followed.insert(glob)) {
-                let Some(source) = self.imported(glob).first() else { continue };
-                let way =
-                    [&way[..], &[glob], &source.via, &source.units().collect::<Vec<_>>()].concat();
-                for &definition in &source.definitions {
-                    match self.scope_behind(definition) {
-                        Some(inner) => scopes.push((inner, way.clone())),
-                        None => traits.push((definition, way.clone())),
-                    }
-                }
-            }
-        }
-        traits
     }
 }

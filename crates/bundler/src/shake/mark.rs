@@ -17,15 +17,8 @@ use crate::names::{
 use crate::syntax::{Kind, Token};
 
 /// With one of these, the linker or the runtime finds an item that no code names.
-const FOUND_FROM_OUTSIDE: [&str; 7] = [
-    "used",
-    "no_mangle",
-    "export_name",
-    "link_section",
-    "global_allocator",
-    "panic_handler",
-    "link",
-];
+const FOUND_FROM_OUTSIDE: [&str; 6] =
+    ["used", "no_mangle", "export_name", "link_section", "global_allocator", "panic_handler"];
 
 /// How live code has used a member's name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -108,7 +101,7 @@ impl<'p, 'a> Marker<'p, 'a> {
                 && program[program.module_of(unit.site.scope)].parent.is_none();
             let is_entry = is_in_binary_root
                 && (unit.parent.is_none() || unit.name == Some("main") && unit.owner.is_none());
-            let is_exposed = matches!(unit.kind, UnitKind::Value | UnitKind::ExternBlock)
+            let is_exposed = matches!(unit.kind, UnitKind::Value)
                 && unit
                     .node
                     .attributes()
@@ -182,9 +175,7 @@ impl<'p, 'a> Marker<'p, 'a> {
             }
             UnitKind::Call(Callee::Opaque) => {
                 let (words, macros) = program.words_behind(id);
-                for word in words {
-                    self.mark_all(&program.everything_named(word.text));
-                }
+                self.mark_all(&program.spelled_by(&words, id));
                 for definition in
                     macros.into_iter().filter(|&id| !program.crate_of(id).target.is_proc_macro)
                 {
@@ -303,6 +294,7 @@ impl<'p, 'a> Marker<'p, 'a> {
         let program = self.program;
         let unit = &program[id];
         let parent_is_live = unit.parent.is_some_and(|parent| self.is_live(parent));
+        let crate_is_live = || program.root(unit.krate).is_some_and(|root| self.is_live(root));
         if parent_is_live && self.keeps_template_of(id) {
             return true;
         }
@@ -314,7 +306,11 @@ impl<'p, 'a> Marker<'p, 'a> {
                 let in_item_position = program
                     .outward(id)
                     .all(|outer| !matches!(program[outer].kind, UnitKind::Value));
-                in_item_position && program.root(unit.krate).is_some_and(|root| self.is_live(root))
+                in_item_position && crate_is_live()
+            }
+            // Any other `extern` block of the crate may count on the library that this one links.
+            (UnitKind::ExternBlock, _) => {
+                unit.node.attributes().any(|a| a.mentions("link")) && crate_is_live()
             }
             // Linking these gives slices and floats more methods.
             (UnitKind::Import(import), _) if import.form == ImportForm::ExternCrate => {
