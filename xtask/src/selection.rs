@@ -19,6 +19,10 @@ pub struct Selection {
 }
 
 impl Selection {
+    pub fn is_empty(&self) -> bool {
+        self.problems.is_empty() && !self.all
+    }
+
     /// The chosen problems: at least one, and each once.
     pub fn resolve<'a>(&self, workspace: &'a Workspace) -> Result<Vec<&'a Problem>> {
         let mut chosen: Vec<_> = workspace.problems().filter(|_| self.all).collect();

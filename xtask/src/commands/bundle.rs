@@ -7,7 +7,7 @@ use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use destination::Destination;
 use gridjump_bundler::{Bundle, Edition, Error, Options};
 use gridjump_judge::{Problem, Workspace};
@@ -23,6 +23,7 @@ const UNSOLVED: &str = "todo!(\"not solved yet\")";
 
 /// Make one source file for a judge, after proving that it compiles and passes the testdata
 #[derive(clap::Args)]
+#[command(mut_group("Selection", |group| group.required(false)))]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
@@ -59,14 +60,14 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     bin: Option<String>,
 
-    /// Bundle from the workspace that has this Cargo.toml
+    /// Bundle from the workspace that has this Cargo.toml; if it is a package's, that needs no name
     #[arg(long, value_name = "PATH")]
     manifest_path: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
     let workspace = Workspace::discover(args.manifest_path.as_deref())?;
-    let problems = args.selection.resolve(&workspace)?;
+    let problems = args.problems(&workspace)?;
     ensure!(args.output.is_none() || problems.len() == 1, "-o takes one problem's bundle");
     let rustc = Rustc::choose(args.rustc.as_deref(), &workspace)?;
     selection::for_each(&problems, |problem| {
@@ -96,6 +97,18 @@ pub fn executable(problem: &Problem, rustc: &Rustc) -> Result<Option<Executable>
 }
 
 impl Args {
+    fn problems<'a>(&self, workspace: &'a Workspace) -> Result<Vec<&'a Problem>> {
+        if !self.selection.is_empty() {
+            return self.selection.resolve(workspace);
+        }
+        let manifest = self.manifest_path.as_ref().and_then(|path| path.canonicalize().ok());
+        let is_named = |package: &&Problem| {
+            manifest.is_some() && package.manifest_path.canonicalize().ok() == manifest
+        };
+        let package = workspace.packages.iter().find(is_named);
+        Ok(vec![package.context("name a problem, or give --all")?])
+    }
+
     fn options(&self, problem: &Problem) -> Result<Options> {
         let mut options = default_options(problem, self.bin.as_deref())?;
         options.edition = self.edition.or(options.edition);
