@@ -20,21 +20,25 @@ pub fn fewest_moves(board: &Board) -> Option<u32> {
 pub fn find_price(board: &Board) -> Option<(Table, u32)> {
     // The latest cheapest routes with too many leaps, and with few enough.
     let (mut greedy, mut legal) = (None, None);
+    let allowed = u32::from(board.max_leaps);
     let mut table = Table::new(board, Price::USUAL, None)?;
     loop {
         let (route, bound) = (table.whole, lower_bound(board, &table));
-        if route.leaps <= board.max_leaps.into() {
+        if route.leaps <= allowed {
             let is_best = legal.replace(route) == Some(route);
             let try_spending = route.moves > bound && (is_best || greedy.is_none());
             let known = if try_spending { spend_spare_leaps(board, &table)? } else { route.moves };
             if is_best || known == bound {
                 return Some((table, known));
             }
-        } else if greedy.replace(route).is_some() && legal.is_none() {
+        } else if table.price == Price::PROHIBITIVE {
             return None; // even the fewest leaps are too many
+        } else {
+            greedy = Some(route);
         }
         let price = match (greedy, legal) {
             (None, _) => Price::FREE,
+            (_, None) if table.price == Price::USUAL && route.leaps / 2 < allowed => Price::HIGH,
             (_, None) => Price::PROHIBITIVE,
             // At this price the two cost the same. Either a route between them is cheaper and
             // replaces one, or no price gives a higher bound.

@@ -10,7 +10,7 @@ pub struct Route {
 }
 
 /// A fraction: this many leaps cost as much as this many further moves.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Price {
     pub moves: u32,
     pub leaps: u32,
@@ -20,6 +20,8 @@ impl Price {
     pub const FREE: Price = Price { moves: 0, leaps: 1 };
     /// What a leap saves where there are no walls.
     pub const USUAL: Price = Price { moves: 2, leaps: 1 };
+    /// A guess for when a few leaps must go.
+    pub const HIGH: Price = Price { moves: 6, leaps: 1 };
     /// More than any route's length, so that the fewest leaps win.
     pub const PROHIBITIVE: Price = Price { moves: 1 << 30, leaps: 1 };
 
