@@ -5,7 +5,7 @@ mod common;
 use std::process::Command;
 
 use common::{Case, compile};
-use gridjump_bundler::bundle;
+use gridjump_bundler::{Edition, bundle};
 
 #[test]
 #[ignore = "adds a checkout to Cargo's cache"]
@@ -36,4 +36,37 @@ pub fn twice(n: u8) -> u8 { 2 * n }
         assert_eq!(made.source.matches(notice).count(), 1, "{}", made.source);
     }
     assert!(!made.source.contains("remark"), "{}", made.source);
+}
+
+/// Each line of the list calls one method of `Itertools`. With `--nocapture` this prints the sizes.
+#[test]
+#[ignore = "takes minutes"]
+fn each_itertools_method_works_alone() {
+    let case = Case::new("//- app/Cargo.toml\n[dependencies]\nitertools = \"=0.16.0\"\n");
+    let calls: Vec<_> = include_str!("itertools-methods.txt").lines().collect();
+    let program = |calls: &[&str]| {
+        let prints: String =
+            calls.iter().map(|call| format!("println!(\"{{:?}}\", {call});\n")).collect();
+        format!(
+            "use itertools::Itertools;\nuse std::hash::RandomState;\nfn main() {{\n{prints}}}\n"
+        )
+    };
+    case.write("app/src/main.rs", program(&calls));
+    let cargo =
+        Command::new(env!("CARGO")).current_dir(case.root()).args(["run", "-q"]).output().unwrap();
+    let expected = String::from_utf8(cargo.stdout).unwrap();
+    assert_eq!(expected.lines().count(), calls.len(), "{}", String::from_utf8_lossy(&cargo.stderr));
+
+    let mut sizes = Vec::new();
+    for (call, expected) in calls.iter().zip(expected.lines()) {
+        case.write("app/src/main.rs", program(&[call]));
+        let mut options = case.options();
+        options.edition = Some(Edition::E2024);
+        let made = bundle(&options).unwrap();
+        assert_eq!(compile(&made).run("").trim_end(), expected, "{call}");
+        sizes.push((made.source.len(), call));
+    }
+    sizes.sort();
+    let (median, largest) = (sizes[sizes.len() / 2], sizes[sizes.len() - 1]);
+    println!("{} methods; median {median:?}; largest {largest:?}", sizes.len());
 }
