@@ -2,12 +2,12 @@
 
 use std::cell::OnceCell;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::ops::Range;
 use std::path::PathBuf;
 use std::{fs, io};
 
 use serde::Deserialize;
 
+use super::fixes::Fix;
 use crate::error::{Error, Result};
 use crate::graph::Graph;
 use crate::toolchain;
@@ -150,14 +150,16 @@ impl Diagnostic {
             .any(|span| !span.file_name.replace('\\', "/").contains("/library/"))
     }
 
-    /// The first of rustc's suggestions that is certain to be right.
-    pub fn fix(&self) -> Option<Vec<(Range<usize>, &str)>> {
+    /// The first of rustc's suggestions that is certain to be right, or to fail to compile.
+    pub fn fix(&self) -> Option<Fix> {
+        // Within a macro rustc doubts this one, since another call might match other types.
+        let is_checked_later = self.lint() == Some("rust_2024_incompatible_pat");
         self.children.iter().filter(|child| !child.spans.is_empty()).find_map(|child| {
             let replacements = child.spans.iter().map(|span| {
                 let is_certain =
                     span.suggestion_applicability.as_deref() == Some("MachineApplicable");
-                let text = span.suggested_replacement.as_deref()?;
-                (is_certain && span.is_in_checked_text())
+                let text = span.suggested_replacement.clone()?;
+                ((is_certain || is_checked_later) && span.is_in_checked_text())
                     .then_some((span.byte_start..span.byte_end, text))
             });
             replacements.collect()

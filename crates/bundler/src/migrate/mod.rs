@@ -2,6 +2,7 @@
 
 mod checker;
 mod exported;
+mod fixes;
 mod upgrade;
 
 pub use checker::Checker;

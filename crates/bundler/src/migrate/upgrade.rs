@@ -1,11 +1,10 @@
 //! Moves crates to a newer edition one step at a time, each compiled alone as Cargo would.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 use std::path::PathBuf;
 
 use super::checker::{Checker, Diagnostic, Report};
-use super::{CHANGES_MEANING, DROP_ORDER, exported, has_destructors};
+use super::{CHANGES_MEANING, DROP_ORDER, exported, fixes, has_destructors};
 use crate::Edition;
 use crate::error::{Error, Result};
 use crate::krate::{Crate, CrateId, Role};
@@ -91,10 +90,9 @@ impl Upgrader<'_> {
                     self.check(krate, &["--cap-lints=allow", &group, "--cfg=ONLINE_JUDGE"])?;
                 found.extend(on_judge.diagnostics);
             }
-            for unfixed in found.iter().filter(|diagnostic| diagnostic.fix().is_none()) {
-                self.weigh(krate, unfixed, next)?;
-            }
-            if apply_fixes(krate, &found) {
+            let (fixes, unfixed) = fixes::find(krate, &found)?;
+            unfixed.into_iter().try_for_each(|diagnostic| self.weigh(krate, diagnostic, next))?;
+            if fixes::apply(krate, &fixes) {
                 break;
             }
         }
@@ -111,13 +109,16 @@ impl Upgrader<'_> {
         let Some((lint, _, what)) = change else { return Ok(()) };
         let (place, old) = (krate.source.place(unfixed.offset()), krate.edition);
         let difference = format!("editions {old} and {next} differ in {what}");
-        if *lint != DROP_ORDER || unfixed.names_a_destructor() {
+        // Nobody can rewrite other people's crates, and their destructors mostly just free memory.
+        let is_users = krate.target.role != Role::ThirdParty;
+        if *lint != DROP_ORDER || is_users && unfixed.names_a_destructor() {
             return Err(Error::at(
                 &place,
                 format!("{difference}; rewrite it, or use --edition {old}"),
             ));
         }
-        self.warnings.extend(self.has_destructors.then(|| format!("{place}: {difference}")));
+        let may_show = self.has_destructors || unfixed.names_a_destructor();
+        self.warnings.extend(may_show.then(|| format!("{place}: {difference}")));
         Ok(())
     }
 
@@ -151,35 +152,6 @@ fn pin_pattern_fragments(krate: &Crate) -> Result<Edits> {
         }
     }
     Ok(edits)
-}
-
-/// Returns whether every fix was applied.
-fn apply_fixes(krate: &mut Crate, found: &[Diagnostic]) -> bool {
-    let mut applied: Vec<(Range<usize>, &str)> = Vec::new();
-    let mut is_complete = true;
-    for diagnostic in found {
-        // This one only warns, and a library's module allows warnings.
-        if diagnostic.lint() == Some("unsafe_op_in_unsafe_fn") && !krate.target.is_binary {
-            continue;
-        }
-        let Some(fix) = diagnostic.fix() else { continue };
-        let overlaps = |(new, _): &(Range<usize>, &str)| {
-            applied.iter().any(|(old, _)| {
-                old.start < new.end && new.start < old.end || old.start == new.start
-            })
-        };
-        if fix.iter().all(|part| applied.contains(part)) {
-            continue;
-        } else if fix.iter().any(overlaps) {
-            is_complete = false;
-        } else {
-            applied.extend(fix);
-        }
-    }
-    let mut edits = Edits::default();
-    applied.into_iter().for_each(|(range, text)| edits.replace(range, text));
-    krate.edit(edits);
-    is_complete
 }
 
 /// A library allows a lint as a whole; the binary, which becomes the file, only on the item.
