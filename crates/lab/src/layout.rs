@@ -19,7 +19,7 @@ pub fn line(items: impl IntoIterator<Item = impl Display>) -> String {
     text + "\n"
 }
 
-/// A [`line`] for each row, as a judge's input has them.
+/// A [`line()`] for each row, as a judge's input has them.
 pub fn lines(grid: &Grid<impl Display>) -> String {
     grid.rows().map(line).collect()
 }
