@@ -4,8 +4,10 @@
 
 mod calls;
 mod collect;
+mod lookup;
 mod mentions;
 mod opaque;
+mod resolution;
 mod resolve;
 mod sight;
 mod unit;
@@ -15,7 +17,7 @@ use std::iter::successors;
 use std::ops::Index;
 
 pub use mentions::{Mention, Path};
-pub use resolve::{Definition, Namespace, Resolution, Start};
+pub use resolution::{Definition, Namespace, Resolution, Start};
 use unit::Scope;
 pub use unit::{Callee, Import, ImportForm, ScopeId, Site, Unit, UnitId, UnitKind};
 

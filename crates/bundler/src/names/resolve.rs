@@ -2,91 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::unit::Visibility;
-use super::{ImportForm, Path, Program, ScopeId, Site, UnitId, UnitKind};
+use super::lookup::{Found, Search};
+use super::resolution::{Definition, Namespace, Resolution, Start};
+use super::{ImportForm, Path, Program, Site, UnitId, UnitKind};
 use crate::Edition;
 use crate::krate::CrateId;
 use crate::syntax::{Kind, Token};
 
 /// Import chains in real code settle in a few passes; this only ends a cycle that flips.
 const MAX_PASSES: usize = 200;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Namespace {
-    Type,
-    Value,
-    Macro,
-}
-
-impl Namespace {
-    pub const ALL: [Self; 3] = [Self::Type, Self::Value, Self::Macro];
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Definition<'a> {
-    Unit(UnitId),
-    /// Something of this name outside the index: in std, a generic parameter or a variable.
-    Foreign(&'a str),
-}
-
-/// How a path's first segment was found.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Start {
-    #[default]
-    Unknown,
-    InScope,
-    /// At the crate's root, as edition 2015 reads imports and `::name`.
-    CrateRoot,
-    /// Among the dependencies, or through this `extern crate` at the root. `None` is a part of std.
-    Extern {
-        krate: Option<CrateId>,
-        item: Option<UnitId>,
-    },
-    /// A `macro_rules!` further up in the text.
-    Textual,
-    /// Through `#[macro_use] extern crate`.
-    MacroUse,
-}
-
-#[derive(Clone, Default, PartialEq)]
-pub struct Resolution<'a> {
-    pub definitions: Vec<Definition<'a>>,
-    /// The imports and modules on the way.
-    pub via: Vec<UnitId>,
-    pub start: Start,
-    /// How many segments are left over, as members of the definitions: 1 for `Grid::new`.
-    pub members: usize,
-    /// Nothing was found, but a glob from std or an opaque macro call might supply the name.
-    is_guess: bool,
-}
-
-impl Resolution<'_> {
-    pub fn units(&self) -> impl Iterator<Item = UnitId> {
-        self.definitions.iter().filter_map(|definition| match definition {
-            Definition::Unit(id) => Some(*id),
-            Definition::Foreign(_) => None,
-        })
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Found {
-    No,
-    /// There is a glob from std, or a macro that we could not expand.
-    Perhaps,
-    /// Something has that name, but it may not hide what lies further out.
-    Yes,
-    Surely,
-}
-
-struct Search<'a> {
-    name: &'a str,
-    namespace: Namespace,
-    site: Site,
-    /// An import does not see itself.
-    importer: Option<UnitId>,
-    visited: HashMap<ScopeId, Found>,
-}
 
 impl<'a> Program<'a> {
     pub fn resolve(&self, path: &Path<'a>, namespace: Namespace, site: Site) -> Resolution<'a> {
@@ -278,104 +202,6 @@ impl<'a> Program<'a> {
         if latest.is_some() { Found::Surely } else { Found::Yes }
     }
 
-    /// What a scope knows by a name, in any namespace, as seen from inside it.
-    pub(super) fn named_in(
-        &self,
-        scope: ScopeId,
-        name: &'a str,
-    ) -> impl Iterator<Item = Resolution<'a>> {
-        let site = Site { scope, position: 0, macro_reach: 0, is_conditional: false };
-        Namespace::ALL.into_iter().filter_map(move |namespace| {
-            let mut search =
-                Search { name, namespace, site, importer: None, visited: HashMap::new() };
-            let mut found = Resolution::default();
-            (self.find_in(scope, &mut search, &mut found) >= Found::Yes).then_some(found)
-        })
-    }
-
-    fn find_in(
-        &self,
-        scope: ScopeId,
-        search: &mut Search<'a>,
-        found: &mut Resolution<'a>,
-    ) -> Found {
-        let data = &self.scopes[scope.0];
-        let mut best = if data.has_opaque_call { Found::Perhaps } else { Found::No };
-        for &id in data.names.get(search.name).into_iter().flatten() {
-            if search.importer != Some(id) && self.is_visible(id, search.site) {
-                best = best.max(self.take(id, search.namespace, found));
-            }
-        }
-        if best == Found::Surely || data.globs.is_empty() {
-            return best;
-        }
-        if let Some(&before) = search.visited.get(&scope) {
-            return before.max(best);
-        }
-        search.visited.insert(scope, best);
-        for &glob in &data.globs {
-            let Some(source) = self.imported(glob).first() else { continue };
-            if search.importer == Some(glob) || !self.is_visible(glob, search.site) {
-                continue;
-            }
-            for &definition in &source.definitions {
-                let through = match self.scope_behind(definition) {
-                    Some(inner) => self.find_in(inner, search, found).min(Found::Yes),
-                    None => Found::Perhaps,
-                };
-                if through > Found::No {
-                    found.via.push(glob);
-                    found.via.extend(&source.via);
-                    found.via.extend(source.units());
-                }
-                best = best.max(through);
-            }
-        }
-        search.visited.insert(scope, best);
-        best
-    }
-
-    /// Adds what a unit of the right name stands for in a namespace.
-    pub(super) fn take(
-        &self,
-        id: UnitId,
-        namespace: Namespace,
-        found: &mut Resolution<'a>,
-    ) -> Found {
-        let unit = &self[id];
-        let is_sure = match (&unit.kind, namespace) {
-            (UnitKind::Import(_), _) => {
-                let target = self.imported(id).get(namespace as usize);
-                let Some(target) = target.filter(|target| !target.definitions.is_empty()) else {
-                    return Found::No;
-                };
-                found.via.push(id);
-                found.via.extend(&target.via);
-                if target.is_guess {
-                    return Found::Perhaps;
-                }
-                found.definitions.extend(&target.definitions);
-                // We cannot tell which namespaces a name from std fills.
-                target.units().next().is_some() && target.members == 0
-            }
-            (UnitKind::Type(_), Namespace::Value) => {
-                found.definitions.push(Definition::Unit(id));
-                false
-            }
-            (
-                UnitKind::Module(_) | UnitKind::Type(_) | UnitKind::Alias | UnitKind::Trait,
-                Namespace::Type,
-            )
-            | (UnitKind::Value, Namespace::Value)
-            | (UnitKind::Macro { .. }, Namespace::Macro) => {
-                found.definitions.push(Definition::Unit(id));
-                true
-            }
-            _ => return Found::No,
-        };
-        if is_sure && !unit.site.is_conditional { Found::Surely } else { Found::Yes }
-    }
-
     fn find_extern(&self, krate: CrateId, search: &Search<'a>, found: &mut Resolution<'a>) {
         let mut is_declared = false;
         for &item in self.extern_crates.get(&krate).into_iter().flatten() {
@@ -420,28 +246,6 @@ impl<'a> Program<'a> {
                 found.via.push(item);
                 found.start = Start::MacroUse;
                 return;
-            }
-        }
-    }
-
-    pub(super) fn scope_behind(&self, definition: Definition) -> Option<ScopeId> {
-        match definition {
-            Definition::Unit(id) => match self[id].kind {
-                UnitKind::Module(scope) | UnitKind::Type(Some(scope)) => Some(scope),
-                _ => None,
-            },
-            Definition::Foreign(_) => None,
-        }
-    }
-
-    pub(super) fn is_visible(&self, id: UnitId, from: Site) -> bool {
-        let viewer = self.module_of(from.scope);
-        match self[id].visibility {
-            Visibility::Public => true,
-            Visibility::Restricted => self[id].krate == self[viewer].krate,
-            Visibility::Private => {
-                let home = self.module_of(self[id].site.scope);
-                self.outward(viewer).any(|outer| outer == home)
             }
         }
     }
