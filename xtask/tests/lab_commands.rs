@@ -117,6 +117,15 @@ fn stress_passes_a_right_solver_and_blames_a_broken_set_up_on_nobody() {
 }
 
 #[test]
+fn a_lab_as_new_leaves_it_says_what_to_write() {
+    let sum = Sum::new("unwritten");
+    sum.0.write("crates/sum/lab.rs", include_str!("../src/commands/new/template/lab.rs.txt"));
+    let runs = [&["stress", "sum"][..], &["add-case", "sum", "a"]].map(|args| sum.xtask(args, "1"));
+    assert!(runs.iter().all(|ran| ran.code == Some(2)), "{runs:?}");
+    insta::assert_snapshot!(runs.map(|ran| ran.stderr).concat());
+}
+
+#[test]
 fn without_a_lab_stress_says_what_to_add() {
     let scratch = Scratch::new();
     scratch.package("plain", "", SOLVER);

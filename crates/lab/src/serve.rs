@@ -7,7 +7,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
-use std::{env, fs};
+use std::{env, fs, panic, process};
 
 use anyhow::{Context, Result, bail, ensure};
 use gridjump_judge::{Program, Workspace};
@@ -19,10 +19,14 @@ use crate::stress::Stress;
 use crate::trial::Process;
 use crate::{Dice, Lab};
 
+const REFERENCE: &str = "reference";
+
 impl Lab {
     /// Does what xtask asks. A lab file's `main` returns this.
     pub fn main(self) -> ExitCode {
-        match self.serve(&env::args().nth(1).unwrap_or_default()) {
+        let argument = env::args().nth(1).unwrap_or_default();
+        report_todos(argument == REFERENCE);
+        match self.serve(&argument) {
             Ok(()) => ExitCode::SUCCESS,
             Err(error) => {
                 let _ = writeln!(io::stderr(), "error: {error:#}");
@@ -32,7 +36,7 @@ impl Lab {
     }
 
     fn serve(&self, argument: &str) -> Result<()> {
-        if argument == "reference" {
+        if argument == REFERENCE {
             let answer = (self.reference)(&io::read_to_string(io::stdin())?);
             return Ok(writeln!(io::stdout(), "{}", answer.trim_end())?);
         }
@@ -94,7 +98,7 @@ impl Lab {
         };
         let rules =
             Workspace::discover(None)?.problem(text(request, "problem")?)?.metadata()?.rules;
-        let reference = Program::executable(env::current_exe()?).arg("reference");
+        let reference = Program::executable(env::current_exe()?).arg(REFERENCE);
         let mut subject = Process::new(program, reference, rules, scale)?;
         let mut stress = Stress::new(&self.sources, &mut subject, number(request, "seed")?, scale)?;
 
@@ -138,6 +142,20 @@ impl Lab {
             "ran_out_of_time": shrunk.ran_out_of_time,
         } }))
     }
+}
+
+/// A `todo!` is a part of the lab still to write, so it gets one line. Other panics are bugs.
+fn report_todos(is_reference: bool) {
+    let report_bug = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        let todo = panic.payload_as_str().filter(|text| text.starts_with("not yet implemented"));
+        let Some((todo, place)) = todo.zip(panic.location()) else { return report_bug(panic) };
+        let error = format!("{}:{}: {todo}", place.file(), place.line());
+        if is_reference || reply(json!({ "error": error })).is_err() {
+            let _ = writeln!(io::stderr(), "{error}");
+        }
+        process::exit(2);
+    }));
 }
 
 /// The newline before it ends whatever a generator has printed.
