@@ -164,3 +164,15 @@ fn a_shaken_bundle_that_fails_gives_way_to_the_whole_one() {
     assert!(ran.code == Some(0) && ran.stderr.contains("a bug in the bundler"), "{ran:?}");
     assert!(written(&scratch).contains("fn triple"));
 }
+
+#[test]
+fn a_relative_target_directory_starts_where_the_user_stands() {
+    let scratch = Scratch::new();
+    scratch.package("broken", "", "fn main() { let _: u8 = \"\"; }");
+
+    let ran =
+        common::run(scratch.command(&["bundle", "broken"]).env("CARGO_TARGET_DIR", "out"), b"");
+
+    assert!(ran.stderr.contains("it does not compile"), "{ran:?}");
+    assert!(scratch.path("out").exists() && !scratch.path("crates/broken/out").exists());
+}

@@ -11,7 +11,11 @@ use crate::Metadata;
 
 /// A command for the Cargo that started this process, or else the one on the path.
 pub fn cargo() -> Command {
-    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    // A relative path would move if the caller ran Cargo in another folder.
+    let target = env::var_os("CARGO_TARGET_DIR").and_then(|path| std::path::absolute(path).ok());
+    command.envs(target.map(|path| ("CARGO_TARGET_DIR", path)));
+    command
 }
 
 #[derive(Clone, Debug)]
