@@ -1,21 +1,13 @@
 //! The solver against the naive reference.
 
+#[path = "../../../testdata/comparison.rs"]
+mod comparison;
 #[path = "../lab/reference.rs"]
 mod reference;
 
 use boj_14714::{parse, solve};
-use grid_core::Input;
+use comparison::{answer, check};
 use rstest::rstest;
-
-fn answer(input: &str) -> String {
-    solve(&parse(&mut Input::new(input)).unwrap()).to_string()
-}
-
-fn check(input: &str) -> String {
-    let expected = reference::answer(input);
-    assert_eq!(answer(input), expected, "for\n{input}");
-    expected
-}
 
 #[test]
 fn every_small_ring() {

@@ -1,39 +1,18 @@
 //! The solver against the naive reference.
 
+#[path = "../../../testdata/comparison.rs"]
+mod comparison;
+#[path = "../../../testdata/hop_boards.rs"]
+mod hop_boards;
 #[path = "../lab/reference.rs"]
 mod reference;
 
 use boj_16173::{parse, solve};
-use grid_core::Input;
+use comparison::{answer, check};
+use hop_boards::board;
 use rstest::rstest;
 
-fn answer(input: &str) -> String {
-    solve(&parse(&mut Input::new(input)).unwrap()).to_string()
-}
-
-fn check(input: &str) -> String {
-    let expected = reference::answer(input);
-    assert_eq!(answer(input), expected, "for\n{input}");
-    expected
-}
-
-fn board(side: usize, mut hop: impl FnMut() -> usize) -> String {
-    let cells: String = (1..side * side).map(|_| format!("{} ", hop())).collect();
-    format!("{side}\n{cells}-1\n")
-}
-
-#[rstest]
-fn every_small_board(#[values(1, 2, 3)] side: usize) {
-    // Hops of `side` and more all leave the board.
-    let choices = side + 1;
-    for mut code in 0..choices.pow((side * side - 1) as u32) {
-        check(&board(side, || {
-            let hop = code % choices;
-            code /= choices;
-            hop
-        }));
-    }
-}
+const GOAL: i8 = -1;
 
 #[rstest]
 fn random_boards(#[values(2, 5, 12, 100)] longest_hop: usize) {
