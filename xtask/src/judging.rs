@@ -1,10 +1,45 @@
 //! Runs a program over cases and reports on each: all of `judge`, and the proof of a bundle.
 
 use anyhow::Result;
-use gridjump_judge::{Case, Judgement, Program, Rules, Usage, Verdict, visible};
+use gridjump_judge::{Case, Judgement, Problem, Program, Rules, Usage, Verdict, visible};
 
-use crate::console::{Progress, Report};
+use crate::console::{Progress, Report, note};
 use crate::outcome::Outcome;
+
+/// The problem's cases, after warning of what is odd about them.
+pub fn cases_of(problem: &Problem) -> Result<Vec<Case>> {
+    let cases = problem.cases()?;
+    cases.warnings.iter().for_each(|warning| note!("warning: {warning}"));
+    Ok(cases.list)
+}
+
+pub struct Session {
+    pub rules: Rules,
+}
+
+pub struct Tally(Outcome);
+
+impl Tally {
+    pub fn outcome(&self) -> Outcome {
+        self.0
+    }
+}
+
+impl Session {
+    pub fn new(problem: &Problem) -> Result<Self> {
+        Ok(Self { rules: problem.metadata()?.rules })
+    }
+
+    pub fn run(
+        &self,
+        title: &str,
+        program: &Program,
+        cases: &[Case],
+        report: &mut impl Report,
+    ) -> Result<Tally> {
+        judge_cases(title, program, cases, &self.rules, report).map(Tally)
+    }
+}
 
 /// Writes a line per case and a summary under `title`. With no case, nothing has passed.
 pub fn judge_cases(

@@ -1,82 +1,174 @@
-//! Compares an output with the answer, line by line.
+//! Compares an output with the answer, by lines or by words.
 
 use crate::text::{decode, excerpt};
 
 const SHOWN_BYTES: usize = 60;
 
-/// Describes the first difference that counts, if there is one.
-pub(crate) fn first_difference(
-    output: &[u8],
-    answer: &[u8],
-    tolerance: Option<f64>,
-) -> Option<Vec<String>> {
-    if output == answer {
-        return None;
-    }
-    let (output, answer) = (decode(output), decode(answer));
-    let (mut found_lines, mut expected_lines) = (lines(&output), lines(&answer));
-    let mut number = 0;
-    loop {
-        number += 1;
-        let (found, expected) = (found_lines.next(), expected_lines.next());
-        let offsets = match (found, expected, tolerance) {
-            (None, None, _) => return None,
-            (Some(found), Some(expected), None) => differing_byte(found, expected),
-            (Some(found), Some(expected), Some(error)) => differing_word(found, expected, error),
-            _ => Some((0, 0)),
-        };
-        let Some((found_at, expected_at)) = offsets else { continue };
-        let column = 1 + String::from_utf8_lossy(&found.unwrap_or(b"")[..found_at]).chars().count();
-        let show = |line: Option<&[u8]>, at| match line {
-            Some(line) => format!("\"{}\"", excerpt(line, at, SHOWN_BYTES)),
+/// The `compare` key.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Strictness {
+    #[default]
+    Lines,
+    Words,
+    WordsAnyCase,
+}
+
+impl Strictness {
+    /// Each is looser than the one before.
+    pub const NAMED: [(&str, Self); 3] =
+        [("lines", Self::Lines), ("words", Self::Words), ("words-any-case", Self::WordsAnyCase)];
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Comparison {
+    pub strictness: Strictness,
+    pub tolerance: Option<f64>,
+}
+
+/// The first difference that counts.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Difference {
+    /// Counted from 0.
+    pub output_line: usize,
+    pub answer_line: usize,
+    pub details: Vec<String>,
+}
+
+/// A place in a text. Past its end, there is no line.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    row: usize,
+    line: Option<&'a [u8]>,
+    offset: usize,
+}
+
+impl Comparison {
+    pub fn difference(self, output: &[u8], answer: &[u8]) -> Option<Difference> {
+        if output == answer {
+            return None;
+        }
+        let (output, answer) = (decode(output), decode(answer));
+        let (found, expected) = self.first_places(&output, &answer)?;
+        let before = &found.line.unwrap_or_default()[..found.offset];
+        let column = 1 + String::from_utf8_lossy(before).chars().count();
+        let show = |place: Place| match place.line {
+            Some(line) => format!("\"{}\"", excerpt(line, place.offset, SHOWN_BYTES)),
             None => "the end of the output".to_owned(),
         };
-        return Some(vec![
-            format!("line {number}, column {column}"),
-            format!("expected {}", show(expected, expected_at)),
-            format!("found    {}", show(found, found_at)),
-        ]);
+        let mut details = vec![
+            format!("line {}, column {column}", found.row + 1),
+            format!("expected {}", show(expected)),
+            format!("found    {}", show(found)),
+        ];
+        let looser = Strictness::NAMED.into_iter().skip(self.strictness as usize + 1);
+        let mut passing = looser.filter(|&(_, strictness)| {
+            Self { strictness, ..self }.first_places(&output, &answer).is_none()
+        });
+        details.extend(passing.next().map(|(key, _)| format!("compare = \"{key}\" would pass it")));
+        Some(Difference { output_line: found.row, answer_line: expected.row, details })
+    }
+
+    fn first_places<'a>(
+        self,
+        output: &'a [u8],
+        answer: &'a [u8],
+    ) -> Option<(Place<'a>, Place<'a>)> {
+        let (mut found, mut expected) = (lines(output), lines(answer));
+        if self.strictness != Strictness::Lines {
+            let end = |text| Place { row: lines(text).count(), line: None, offset: 0 };
+            let (a, b) = self.differing_words(found.flat_map(words), expected.flat_map(words))?;
+            return Some((a.unwrap_or_else(|| end(output)), b.unwrap_or_else(|| end(answer))));
+        }
+        for row in 0.. {
+            let (a, b) = match (found.next(), expected.next()) {
+                (None, None) => break,
+                (Some(a), Some(b)) => (a, b),
+                (a, b) => {
+                    let end = Place { row, line: None, offset: 0 };
+                    return Some((a.unwrap_or(end), b.unwrap_or(end)));
+                }
+            };
+            if let Some(places) = self.within_lines(a, b) {
+                return Some(places);
+            }
+        }
+        None
+    }
+
+    fn within_lines<'a>(self, a: Place<'a>, b: Place<'a>) -> Option<(Place<'a>, Place<'a>)> {
+        let (found, expected) = a.line.zip(b.line).filter(|(found, expected)| found != expected)?;
+        if self.tolerance.is_none() {
+            let offset = found.iter().zip(expected).take_while(|(a, b)| a == b).count();
+            return Some((Place { offset, ..a }, Place { offset, ..b }));
+        }
+        let (in_a, in_b) = self.differing_words(words(a), words(b))?;
+        let ends = (Place { offset: found.len(), ..a }, Place { offset: expected.len(), ..b });
+        Some((in_a.unwrap_or(ends.0), in_b.unwrap_or(ends.1)))
+    }
+
+    fn differing_words<'a>(
+        self,
+        mut found: impl Iterator<Item = (Place<'a>, &'a [u8])>,
+        mut expected: impl Iterator<Item = (Place<'a>, &'a [u8])>,
+    ) -> Option<(Option<Place<'a>>, Option<Place<'a>>)> {
+        loop {
+            match (found.next(), expected.next()) {
+                (None, None) => return None,
+                (Some((_, a)), Some((_, b))) if self.is_same_word(a, b) => {}
+                (a, b) => return Some((a.map(|a| a.0), b.map(|b| b.0))),
+            }
+        }
+    }
+
+    fn is_same_word(self, found: &[u8], expected: &[u8]) -> bool {
+        if found == expected {
+            return true;
+        }
+        let (Ok(found), Ok(expected)) = (str::from_utf8(found), str::from_utf8(expected)) else {
+            return false;
+        };
+        let is_any_case = self.strictness == Strictness::WordsAnyCase;
+        is_any_case && found.to_lowercase() == expected.to_lowercase()
+            || self.tolerance.is_some_and(|tolerance| is_close(found, expected, tolerance))
     }
 }
 
 /// The lines without their trailing spaces, and without blank ones at the end.
-fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+fn lines(text: &[u8]) -> impl Iterator<Item = Place<'_>> {
     let text = text.trim_ascii_end();
     let line_end = if text.contains(&b'\n') { b'\n' } else { b'\r' };
     let lines = text.split(move |&byte| byte == line_end).map(<[u8]>::trim_ascii_end);
-    lines.skip(usize::from(text.is_empty()))
+    let lines = lines.skip(usize::from(text.is_empty())).enumerate();
+    lines.map(|(row, line)| Place { row, line: Some(line), offset: 0 })
 }
 
-fn differing_byte(found: &[u8], expected: &[u8]) -> Option<(usize, usize)> {
-    let common = || found.iter().zip(expected).take_while(|(a, b)| a == b).count();
-    (found != expected).then(common).map(|at| (at, at))
-}
-
-fn differing_word(found: &[u8], expected: &[u8], tolerance: f64) -> Option<(usize, usize)> {
-    let (mut found_words, mut expected_words) = (words(found), words(expected));
-    loop {
-        match (found_words.next(), expected_words.next()) {
-            (None, None) => return None,
-            (Some((_, a)), Some((_, b))) if a == b || is_close(a, b, tolerance) => {}
-            (a, b) => {
-                return Some((a.map_or(found.len(), |a| a.0), b.map_or(expected.len(), |b| b.0)));
-            }
-        }
-    }
-}
-
-/// Each word with its offset.
-fn words(line: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+fn words(start: Place<'_>) -> impl Iterator<Item = (Place<'_>, &[u8])> {
+    let line = start.line.unwrap_or_default();
     let words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
-    words.map(|word| (word.as_ptr().addr() - line.as_ptr().addr(), word))
+    words.map(move |word| {
+        (Place { offset: word.as_ptr().addr() - line.as_ptr().addr(), ..start }, word)
+    })
 }
 
 /// Whether the absolute or the relative error is within the tolerance.
-fn is_close(found: &[u8], expected: &[u8], tolerance: f64) -> bool {
-    let real = |word| str::from_utf8(word).ok()?.parse::<f64>().ok().filter(|x| x.is_finite());
-    let (Some(found), Some(expected)) = (real(found), real(expected)) else { return false };
+fn is_close(found: &str, expected: &str, tolerance: f64) -> bool {
+    let real = |word: &str| word.parse::<f64>().ok().filter(|x| x.is_finite());
+    let (Some(a), Some(b)) = (real(found), real(expected)) else { return false };
+    let scale = b.abs().max(1.0);
+    // Past 2^53, one `f64` stands for several integers.
+    if tolerance == 0.0 {
+        return a == b && significant_digits(found).eq(significant_digits(expected));
+    }
+    if let (Ok(found), Ok(expected)) = (found.parse::<i128>(), expected.parse::<i128>()) {
+        return found.abs_diff(expected) as f64 <= tolerance * (1.0 + f64::EPSILON) * scale;
+    }
     // The epsilon lets a decimal that is off by exactly the tolerance pass, however it rounds.
-    (found - expected).abs() <= (tolerance + f64::EPSILON) * expected.abs().max(1.0)
+    (a - b).abs() <= (tolerance + f64::EPSILON) * scale
+}
+
+fn significant_digits(number: &str) -> impl Iterator<Item = char> {
+    let mantissa = number.split(['e', 'E']).next().unwrap_or(number);
+    mantissa.trim_matches(['+', '-', '0', '.']).chars().filter(char::is_ascii_digit)
 }
 
 #[cfg(test)]
@@ -84,6 +176,47 @@ mod tests {
     use rstest::rstest;
 
     use super::*;
+
+    fn first_difference(
+        output: &[u8],
+        answer: &[u8],
+        tolerance: Option<f64>,
+    ) -> Option<Vec<String>> {
+        let comparison = Comparison { strictness: Strictness::Lines, tolerance };
+        comparison.difference(output, answer).map(|difference| difference.details)
+    }
+
+    #[rstest]
+    #[case::large_integers("9007199254740993", "9007199254740992", 0.0, false)]
+    #[case::one_with_a_point("9007199254740993", "9007199254740992.0", 0.0, false)]
+    #[case::huge_integers(&format!("1{:060}", 1), &format!("1{:060}", 2), 0.0, false)]
+    #[case::other_spellings("1.50 -0 1e3", "1.5 0.0 1000", 0.0, true)]
+    #[case::tiny_tolerance("9007199254740993", "9007199254740992", 1e-18, false)]
+    fn a_strict_tolerance_is_exact(
+        #[case] output: &str,
+        #[case] answer: &str,
+        #[case] tolerance: f64,
+        #[case] same: bool,
+    ) {
+        let difference = first_difference(output.as_bytes(), answer.as_bytes(), Some(tolerance));
+        assert_eq!(difference.is_none(), same);
+    }
+
+    #[rstest]
+    #[case::other_layout("YES 1\n\n 2", [false, true, true])]
+    #[case::other_case("Yes\n1 2", [false, false, true])]
+    #[case::joined_words("YES\n12", [false; 3])]
+    #[case::extra_word("YES\n1 2 3", [false; 3])]
+    #[case::missing_word("YES\n1", [false; 3])]
+    fn each_strictness_passes_more(#[case] output: &str, #[case] passes: [bool; 3]) {
+        let differences = Strictness::NAMED.map(|(_, strictness)| {
+            Comparison { strictness, tolerance: None }.difference(output.as_bytes(), b"YES\n1 2\n")
+        });
+        assert_eq!(differences.each_ref().map(Option::is_none), passes);
+        let advice = differences[0].as_ref().unwrap().details.get(3).cloned();
+        let loosest = passes.iter().position(|&passes| passes).map(|at| Strictness::NAMED[at].0);
+        assert_eq!(advice, loosest.map(|key| format!("compare = \"{key}\" would pass it")));
+    }
 
     #[rstest]
     #[case::trailing_spaces(b"1 2 \t\n3 \n")]

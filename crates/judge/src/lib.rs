@@ -5,19 +5,22 @@
 
 mod case;
 mod compare;
+mod lookup;
 mod metadata;
 mod os;
+mod problem;
 mod program;
 mod rules;
 mod text;
 mod verdict;
 mod workspace;
 
-pub use case::Case;
+pub use case::{Case, Cases};
 pub use metadata::Metadata;
 pub use os::tether;
+pub use problem::{Problem, Target};
 pub use program::{Limits, Program, Usage};
 pub use rules::{Execution, Rules};
 pub use text::{decode, visible};
 pub use verdict::{Judgement, Verdict};
-pub use workspace::{Problem, Target, Workspace, cargo};
+pub use workspace::{Workspace, cargo};

@@ -6,11 +6,12 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
+use crate::compare::Comparison;
 use crate::program::{Limits, MEGABYTE};
 use crate::rules::{Checker, Rules};
 
-const KEYS: &str =
-    "title, url, time-limit-ms, memory-limit-mb, tolerance, checker, edition and max-bytes";
+const KEYS: &str = "title, url, site, time-limit-ms, memory-limit-mb, compare, tolerance, checker, \
+    interactor, convention, input-file, output-file, edition and max-bytes";
 
 /// A problem's facts.
 #[derive(Clone, Debug)]
@@ -27,14 +28,30 @@ pub struct Metadata {
 impl Default for Metadata {
     fn default() -> Self {
         let limits = Limits { time: Duration::from_secs(2), memory_bytes: 256 * MEGABYTE };
-        let rules = Rules { limits, tolerance: None, checker: None };
+        let rules = Rules { limits, comparison: Comparison::default(), checker: None };
         Self { title: None, url: None, rules, edition: None, max_bytes: None }
     }
 }
 
-impl Metadata {
-    /// Overrides the keys that `table` sets. A checker's paths start from one of `folders`.
-    pub(crate) fn apply(&mut self, table: &Value, folders: [&Path; 2]) -> Result<()> {
+/// Where a table of keys stands. Each level overrides the one before.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Level {
+    Workspace,
+    Package,
+    Binary,
+}
+
+/// All that the tables say of one problem.
+#[derive(Default)]
+pub(crate) struct Keys {
+    pub metadata: Metadata,
+    pub site: Option<String>,
+}
+
+impl Keys {
+    /// Overrides the keys that `table` sets. A command's paths start from one of `folders`.
+    pub fn apply(&mut self, table: &Value, level: Level, folders: [&Path; 2]) -> Result<()> {
+        let Self { metadata, site } = self;
         if table.is_null() {
             return Ok(());
         }
@@ -46,25 +63,33 @@ impl Metadata {
                 count.with_context(|| wrong("a whole number from 1 to 1000000000"))
             };
             match key.as_str() {
-                "title" => self.title = Some(text()?),
-                "url" => self.url = Some(text()?),
-                "time-limit-ms" => self.rules.limits.time = Duration::from_millis(count()?),
-                "memory-limit-mb" => self.rules.limits.memory_bytes = count()? * MEGABYTE,
-                "max-bytes" => self.max_bytes = Some(count()? as usize),
+                "bin" | "sites" if !value.is_object() => bail!(wrong("a table")),
+                // These say nothing of this problem, and are read where they are used.
+                "sites" | "template" if level == Level::Workspace => {}
+                "bin" if level == Level::Package => {}
+                "site" => *site = Some(text()?),
+                "title" => metadata.title = Some(text()?),
+                "url" => metadata.url = Some(text()?),
+                "time-limit-ms" => metadata.rules.limits.time = Duration::from_millis(count()?),
+                "memory-limit-mb" => metadata.rules.limits.memory_bytes = count()? * MEGABYTE,
+                "max-bytes" => metadata.max_bytes = Some(count()? as usize),
                 "tolerance" => {
                     let error = value.as_f64().filter(|&error| error >= 0.0);
-                    self.rules.tolerance = Some(error.with_context(|| wrong("a number from 0"))?);
+                    metadata.rules.comparison.tolerance =
+                        Some(error.with_context(|| wrong("a number from 0"))?);
                 }
                 "checker" => {
                     let line = text().ok().filter(|line| !line.trim().is_empty());
                     let line = line.with_context(|| wrong("a command"))?;
-                    self.rules.checker = Some(Checker { folder: home_of(&line, folders), line });
+                    metadata.rules.checker =
+                        Some(Checker { folder: home_of(&line, folders), line });
                 }
                 "edition" => {
                     let names =
                         |year: &u16| *value == *year || value.as_str() == Some(&year.to_string());
                     let year = [2015, 2018, 2021, 2024].into_iter().find(names);
-                    self.edition = Some(year.with_context(|| wrong("2015, 2018, 2021 or 2024"))?);
+                    metadata.edition =
+                        Some(year.with_context(|| wrong("2015, 2018, 2021 or 2024"))?);
                 }
                 _ => bail!("`{}` is no key; the keys are {KEYS}", key.escape_debug()),
             }
@@ -89,9 +114,11 @@ mod tests {
     use super::*;
 
     fn read(tables: &[Value]) -> Result<Metadata> {
-        let mut metadata = Metadata::default();
-        tables.iter().try_for_each(|table| metadata.apply(table, [Path::new("."); 2]))?;
-        Ok(metadata)
+        let mut keys = Keys::default();
+        for table in tables {
+            keys.apply(table, Level::Package, [Path::new("."); 2])?;
+        }
+        Ok(keys.metadata)
     }
 
     #[test]

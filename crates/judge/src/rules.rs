@@ -6,16 +6,17 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
+use crate::compare::Comparison;
 use crate::program::{Limits, MEGABYTE, Program, Run, Stop, Usage, run_command};
 use crate::text::last_lines;
 use crate::verdict::{Judgement, Verdict};
-use crate::{Case, compare, os};
+use crate::{Case, os};
 
 /// A problem's limits, and how its outputs are compared.
 #[derive(Clone, Debug)]
 pub struct Rules {
     pub limits: Limits,
-    pub(crate) tolerance: Option<f64>,
+    pub(crate) comparison: Comparison,
     pub(crate) checker: Option<Checker>,
 }
 
@@ -72,7 +73,7 @@ impl Rules {
         answer: &[u8],
     ) -> Result<Option<Vec<String>>> {
         match &self.checker {
-            None => Ok(compare::first_difference(output, answer, self.tolerance)),
+            None => Ok(self.comparison.difference(output, answer).map(|it| it.details)),
             Some(checker) => checker
                 .objection(input, output, answer)
                 .with_context(|| format!("the checker `{}` failed", checker.line)),

@@ -23,7 +23,6 @@ const UNSOLVED: &str = "todo!(\"not solved yet\")";
 
 /// Make one source file for a judge, after proving that it compiles and passes the testdata
 #[derive(clap::Args)]
-#[command(mut_group("Selection", |group| group.required(false)))]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
@@ -56,10 +55,6 @@ pub struct Args {
     #[arg(long, value_name = "PATH")]
     rustc: Option<PathBuf>,
 
-    /// Bundle this one of the package's binaries
-    #[arg(long, value_name = "NAME")]
-    bin: Option<String>,
-
     /// Bundle from the workspace that has this Cargo.toml; if it is a package's, that needs no name
     #[arg(long, value_name = "PATH")]
     manifest_path: Option<PathBuf>,
@@ -80,7 +75,7 @@ pub fn run(args: Args) -> Result<Outcome> {
                 Ok(Outcome::Passed)
             }
             Err(fault) => {
-                note!("error: {}: {fault}\n{}", problem.name, destination.untouched());
+                note!("error: {}: {fault}\n{}", problem.label(), destination.untouched());
                 Ok(Outcome::Failed)
             }
         }
@@ -89,28 +84,25 @@ pub fn run(args: Args) -> Result<Outcome> {
 
 /// The default bundle, built as a judge builds it. `None` after saying why there is none.
 pub fn executable(problem: &Problem, rustc: &Rustc) -> Result<Option<Executable>> {
-    let built = match make(problem, &default_options(problem, None)?, None)? {
+    let built = match make(problem, &default_options(problem)?, None)? {
         Ok(bundle) => rustc.compile(&bundle.source, bundle.edition, &[])?,
         Err(fault) => Err(fault),
     };
-    Ok(built.inspect_err(|fault| note!("error: {}: {fault}", problem.name)).ok())
+    Ok(built.inspect_err(|fault| note!("error: {}: {fault}", problem.label())).ok())
 }
 
 impl Args {
-    fn problems<'a>(&self, workspace: &'a Workspace) -> Result<Vec<&'a Problem>> {
-        if !self.selection.is_empty() {
+    fn problems(&self, workspace: &Workspace) -> Result<Vec<Problem>> {
+        let Some(manifest) = self.manifest_path.as_ref().filter(|_| self.selection.is_empty())
+        else {
             return self.selection.resolve(workspace);
-        }
-        let manifest = self.manifest_path.as_ref().and_then(|path| path.canonicalize().ok());
-        let is_named = |package: &&Problem| {
-            manifest.is_some() && package.manifest_path.canonicalize().ok() == manifest
         };
-        let package = workspace.packages.iter().find(is_named);
-        Ok(vec![package.context("name a problem, or give --all")?])
+        let (package, _) = workspace.around(manifest).context("name a problem, or give --all")?;
+        workspace.select(Some(&package.name), self.selection.bin.as_deref())
     }
 
     fn options(&self, problem: &Problem) -> Result<Options> {
-        let mut options = default_options(problem, self.bin.as_deref())?;
+        let mut options = default_options(problem)?;
         options.edition = self.edition.or(options.edition);
         options.max_bytes = self.max_bytes.or(options.max_bytes);
         options.shake = !self.no_shake;
@@ -119,10 +111,10 @@ impl Args {
     }
 }
 
-fn default_options(problem: &Problem, bin: Option<&str>) -> Result<Options> {
+fn default_options(problem: &Problem) -> Result<Options> {
     let metadata = problem.metadata()?;
     let mut options = Options::new(&problem.manifest_path);
-    options.bin = Some(problem.binary(bin)?.name.clone());
+    options.bin = Some(problem.binary(None)?.name.clone());
     options.edition = metadata.edition.map(|year| year.to_string().parse()).transpose()?;
     options.max_bytes = metadata.max_bytes;
     options.heading = metadata.title.into_iter().chain(metadata.url).collect();
@@ -152,7 +144,7 @@ fn make(
     let mut whole = options.clone();
     (whole.shake, whole.max_bytes) = (false, None);
     let Ok(unshaken) = attempt(&whole, verifier)? else { return Ok(Err(fault)) };
-    note!("warning: {}: {fault}", problem.name);
+    note!("warning: {}: {fault}", problem.label());
     note!("warning: it works with --no-shake, so this is a bug in the bundler; please report it");
     note!("warning: going on with the unshaken bundle");
     whole.max_bytes = options.max_bytes;

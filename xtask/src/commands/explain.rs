@@ -10,13 +10,14 @@ use serde_json::json;
 use crate::console::{Console, note};
 use crate::lab::{Lab, Reading};
 use crate::outcome::Outcome;
+use crate::selection::Single;
 use crate::{files, stdin};
 
 /// Show the answer to the input on stdin, and why it is right
 #[derive(clap::Args)]
 pub struct Args {
-    /// A package's name (boj-1600), or its number alone (1600)
-    problem: String,
+    #[command(flatten)]
+    problem: Single,
 
     /// Also draw it into this file
     #[arg(long, value_name = "FILE")]
@@ -25,7 +26,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Outcome> {
     let workspace = Workspace::discover(None)?;
-    let problem = workspace.problem(&args.problem)?;
+    let problem = &args.problem.resolve(&workspace)?;
     let lab = Lab::build(problem)?;
     let request = json!({ "do": "explain", "svg": args.svg.is_some() });
     let reading: Reading = lab.ask(&request, stdin::as_file(&stdin::read()?)?.into())?;

@@ -38,7 +38,11 @@ pub fn run(args: Args) -> Result<Outcome> {
 fn judge(problem: &Problem, args: &Args) -> Result<Outcome> {
     let rules = problem.metadata()?.rules;
     let folder = args.cases.as_ref().unwrap_or(&problem.testdata);
-    let cases = Case::all_in(folder)?;
+    let cases = if args.cases.is_some() {
+        Case::all_in(folder)?
+    } else {
+        crate::judging::cases_of(problem)?
+    };
     if cases.is_empty() {
         let (name, folder) = (&problem.name, short(folder));
         writeln!(Console::Stdout, "{name}: no cases in {folder}; add NAME.in and NAME.out")?;
@@ -51,5 +55,5 @@ fn judge(problem: &Problem, args: &Args) -> Result<Outcome> {
             None => return Ok(Outcome::Failed),
         },
     };
-    judge_cases(&problem.name, &program, &cases, &rules, &mut Console::Stdout)
+    judge_cases(&problem.label(), &program, &cases, &rules, &mut Console::Stdout)
 }

@@ -16,14 +16,15 @@ use crate::console::{Console, Progress, Report, note, short};
 use crate::lab::Lab;
 use crate::new_case::NewCase;
 use crate::outcome::Outcome;
+use crate::selection::Single;
 
 const DEFAULT_SECONDS: f64 = 10.0;
 
 /// Compare the solver with a naive reference on generated inputs, and shrink one that fails
 #[derive(clap::Args)]
 pub struct Args {
-    /// A package's name (boj-1600), or its number alone (1600)
-    problem: String,
+    #[command(flatten)]
+    problem: Single,
 
     /// Stress this shell command in the solver's place
     #[arg(long, value_name = "CMD")]
@@ -90,7 +91,7 @@ struct Shrunk {
 
 pub fn run(mut args: Args) -> Result<Outcome> {
     let workspace = Workspace::discover(None)?;
-    let problem = workspace.problem(&args.problem)?;
+    let problem = &args.problem.resolve(&workspace)?;
     let folder = args.save.clone().unwrap_or_else(|| problem.testdata.clone());
     // Find faults of the set-up now, and not after a build and a search.
     ensure!(!folder.ancestors().any(Path::is_file), "{} is not a folder", short(&folder));

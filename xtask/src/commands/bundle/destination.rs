@@ -18,7 +18,7 @@ pub enum Destination {
 impl Destination {
     pub fn choose(output: Option<&Path>, workspace: &Workspace, problem: &Problem) -> Result<Self> {
         let Some(path) = output else {
-            let name = format!("{}.rs", problem.name);
+            let name = format!("{}.rs", problem.label());
             return Ok(Self::File(workspace.target_dir.join("bundle").join(name)));
         };
         if path == Path::new("-") {

@@ -7,10 +7,10 @@ use std::{env, fmt, fs};
 
 use anyhow::{Context, Result, ensure};
 use gridjump_bundler::{Bundle, Edition, Options};
-use gridjump_judge::{Case, Problem, Program, Rules, Workspace, cargo};
+use gridjump_judge::{Case, Problem, Program, Workspace, cargo};
 use tempfile::TempDir;
 
-use crate::judging::judge_cases;
+use crate::judging::{self, Session};
 use crate::outcome::Outcome;
 
 const MAX_ERROR_LINES: usize = 60;
@@ -98,16 +98,12 @@ impl Rustc {
 pub struct Verifier<'a> {
     rustc: &'a Rustc,
     cases: Vec<Case>,
-    rules: Rules,
+    session: Session,
 }
 
 impl<'a> Verifier<'a> {
     pub fn new(rustc: &'a Rustc, problem: &Problem) -> Result<Self> {
-        Ok(Self {
-            rustc,
-            cases: Case::all_in(&problem.testdata)?,
-            rules: problem.metadata()?.rules,
-        })
+        Ok(Self { rustc, cases: judging::cases_of(problem)?, session: Session::new(problem)? })
     }
 
     pub fn verify(&self, bundle: &Bundle) -> Result<Result<(), Fault>> {
@@ -135,7 +131,7 @@ impl<'a> Verifier<'a> {
             Err(fault) => return Ok(Err(fault)),
         };
         let (program, mut report) = (Program::executable(&executable.path), Vec::new());
-        Ok(match judge_cases(title, &program, &self.cases, &self.rules, &mut report)? {
+        Ok(match self.session.run(title, &program, &self.cases, &mut report)?.outcome() {
             Outcome::Passed => Ok(()),
             Outcome::Failed => {
                 // A warning may be the very reason, and would otherwise go with the bundle.
