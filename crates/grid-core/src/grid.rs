@@ -1,18 +1,23 @@
 //! A rectangle of cells in one `Vec`.
 
+use std::any::TypeId;
+use std::fmt::{self, Display};
 use std::ops::{Index, IndexMut};
 
 use crate::{Pos, Size};
 
-/// A rectangle of cells, indexed by [`Pos`]. An index outside it panics; it never wraps into
-/// the next row.
+/// A rectangle of cells, indexed by [`Pos`]. An index outside it panics with your line, the
+/// position and the size; it never wraps into the next row.
+///
+/// It prints a row to a line, with a space between cells unless they are `char`s.
 ///
 /// ```
 /// # use grid_core::{Grid, Pos, Size};
 /// let mut grid = Grid::filled(Size { rows: 2, cols: 3 }, '.');
 /// grid[Pos::new(1, 0)] = '#';
 /// assert_eq!(grid.find('#'), Some(Pos::new(1, 0)));
-/// assert!(grid.rows().map(String::from_iter).eq(["...", "#.."]));
+/// assert_eq!(grid.to_string(), "...\n#..");
+/// assert_eq!(grid.map(|&cell| u8::from(cell == '#')).to_string(), "0 0 0\n1 0 0");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid<T> {
@@ -25,8 +30,9 @@ impl<T> Grid<T> {
     ///
     /// # Panics
     /// If their number is not the size's area.
+    #[track_caller]
     pub fn from_vec(size: Size, cells: Vec<T>) -> Self {
-        assert_eq!(cells.len(), size.area());
+        assert!(cells.len() == size.area(), "{} cells do not fill {:?}", cells.len(), size);
         Grid { size, cells }
     }
 
@@ -52,30 +58,92 @@ impl<T> Grid<T> {
     pub fn rows(&self) -> std::slice::Chunks<'_, T> {
         self.cells.chunks(self.size.cols.max(1))
     }
+
+    /// The cell at a position, or `None` off the edge.
+    pub fn get(&self, pos: Pos) -> Option<&T> {
+        self.size.encloses(pos).then(|| &self[pos])
+    }
+
+    /// The cell at a position, to change, or `None` off the edge.
+    pub fn get_mut(&mut self, pos: Pos) -> Option<&mut T> {
+        self.size.encloses(pos).then(move || &mut self[pos])
+    }
+
+    /// Every position with its cell, in reading order.
+    pub fn iter(&self) -> impl Iterator<Item = (Pos, &T)> {
+        self.rows().enumerate().flat_map(|(row, cells)| {
+            cells.iter().enumerate().map(move |(col, cell)| (Pos { row, col }, cell))
+        })
+    }
+
+    /// A grid of the same size, with `convert` of each cell, called in reading order.
+    pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Grid<U> {
+        Grid { size: self.size, cells: self.cells.iter().map(convert).collect() }
+    }
+
+    /// The grid whose rows are this one's columns.
+    ///
+    /// ```
+    /// # use grid_core::{Grid, Size};
+    /// let grid = Grid::from_vec(Size { rows: 2, cols: 3 }, vec![1, 2, 3, 4, 5, 6]);
+    /// assert_eq!(grid.transposed().to_string(), "1 4\n2 5\n3 6");
+    /// ```
+    pub fn transposed(&self) -> Self
+    where
+        T: Clone,
+    {
+        let size = Size { rows: self.size.cols, cols: self.size.rows };
+        Grid::from_fn(size, |pos| self[Pos::new(pos.col, pos.row)].clone())
+    }
+}
+
+impl<T: 'static> Grid<T> {
+    /// What is printed between the cells of a row.
+    pub(crate) fn cell_separator() -> &'static str {
+        if TypeId::of::<T>() == TypeId::of::<char>() { "" } else { " " }
+    }
 }
 
 impl<T: PartialEq> Grid<T> {
     /// The first cell in reading order that holds the value.
     pub fn find(&self, value: T) -> Option<Pos> {
-        self.size.positions().find(|&pos| self[pos] == value)
+        self.rows().enumerate().find_map(|(row, cells)| {
+            Some(Pos { row, col: cells.iter().position(|cell| *cell == value)? })
+        })
     }
 
     /// Every cell that holds the value, in reading order.
     pub fn find_all(&self, value: T) -> Vec<Pos> {
-        self.size.positions().filter(|&pos| self[pos] == value).collect()
+        self.iter().filter(|(_, cell)| **cell == value).map(|(pos, _)| pos).collect()
     }
 }
 
 impl<T> Index<Pos> for Grid<T> {
     type Output = T;
 
+    #[inline]
+    #[track_caller]
     fn index(&self, pos: Pos) -> &T {
         &self.cells[self.size.offset(pos)]
     }
 }
 
 impl<T> IndexMut<Pos> for Grid<T> {
+    #[inline]
+    #[track_caller]
     fn index_mut(&mut self, pos: Pos) -> &mut T {
         &mut self.cells[self.size.offset(pos)]
+    }
+}
+
+impl<T: Display + 'static> Display for Grid<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (pos, cell) in self.iter() {
+            if pos != Pos::ORIGIN {
+                f.write_str(if pos.col == 0 { "\n" } else { Self::cell_separator() })?;
+            }
+            cell.fmt(f)?;
+        }
+        Ok(())
     }
 }

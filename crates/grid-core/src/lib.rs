@@ -1,31 +1,48 @@
-//! Input, positions, grids and search for online-judge problems.
+//! Input, output, grids and search for online-judge problems.
 //!
-//! A solution is a `parse` that reads an [`Input`], a pure `solve`, and a `main` that hands
-//! both to [`run`]. Positions are (row, column) everywhere, and a step off the edge is `None`.
-//! [`Grid::flood`] searches a maze, and [`bfs`] any states that can be numbered.
+//! A solution imports the [`prelude`], and its `main` hands a `solve` to
+//! [`run_batch`](prelude::run_batch) or [`run_interactive`](prelude::run_interactive). Positions
+//! are (row, column) everywhere, and a step off the edge is `None`.
 //!
-//! ```
-//! use grid_core::{Input, Move, Pos, Size};
+//! ```no_run
+//! use grid_core::prelude::*;
 //!
-//! let mut input = Input::new("2 3\n.#.\n...\n");
-//! let size = Size { rows: input.number("H", 1..=100)?, cols: input.number("W", 1..=100)? };
-//! let maze = input.char_grid(size)?;
-//! let search = maze.flood([Pos::ORIGIN], Move::SIDES, |&cell| cell == '.');
-//! assert_eq!(search.distance(Pos::new(0, 2)), Some(4));
-//! # Ok::<(), grid_core::InputError>(())
+//! fn solve(input: &mut Input, out: &mut Output) -> Result<()> {
+//!     let size = Size { rows: input.number("H", 1..)?, cols: input.number("W", 1..)? };
+//!     let maze = input.char_grid(size)?;
+//!     let search = maze.flood([Pos::ORIGIN], Move::SIDES, |&cell| cell == '.');
+//!     out.line(search.distance(size.bottom_right()).map_or(-1, i64::from));
+//!     Ok(())
+//! }
+//!
+//! fn main() -> ExitCode {
+//!     run_batch(solve)
+//! }
 //! ```
 
+mod dialogue;
 mod grid;
 mod input;
+mod output;
 mod position;
+pub mod prelude;
 mod run;
 mod search;
+mod space;
 mod sweep;
 mod text;
 
+// A new name here could clash with another glob's in a program that says `use grid_core::*`.
+// New names go into the prelude.
 pub use grid::Grid;
 pub use input::{Input, InputError, Result};
 pub use position::{Move, Pos, Size};
 pub use run::run;
-pub use search::{Search, Space, bfs};
+pub use search::Search;
+pub use search::breadth_first::bfs;
+pub use space::Space;
 pub use sweep::sweep;
+
+#[cfg(feature = "source")]
+#[doc(hidden)]
+pub mod source;

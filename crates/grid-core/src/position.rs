@@ -96,10 +96,11 @@ impl Size {
     /// assert_eq!(size.step(Pos::ORIGIN, Move::new(1, 2)), Some(Pos::new(1, 2)));
     /// assert_eq!(size.step(Pos::ORIGIN, Move::new(0, 3)), None);
     /// ```
+    #[inline]
     pub fn step(self, from: Pos, by: Move) -> Option<Pos> {
         let row = from.row.wrapping_add_signed(by.down);
         let col = from.col.wrapping_add_signed(by.right);
-        (row < self.rows && col < self.cols).then_some(Pos { row, col })
+        Some(Pos { row, col }).filter(|&to| self.encloses(to))
     }
 
     /// Where each of the moves lands, without those that leave the grid.
@@ -119,8 +120,23 @@ impl Size {
 
     /// A cell's place in reading order.
     #[inline]
+    #[track_caller]
     pub(crate) fn offset(self, pos: Pos) -> usize {
-        assert!(pos.row < self.rows && pos.col < self.cols, "{:?} is outside {:?}", pos, self);
+        if !self.encloses(pos) {
+            self.panic_outside(pos);
+        }
         pos.row * self.cols + pos.col
+    }
+
+    #[inline]
+    pub(crate) fn encloses(self, pos: Pos) -> bool {
+        pos.row < self.rows && pos.col < self.cols
+    }
+
+    /// A function of its own, so that the message costs an index nothing.
+    #[cold]
+    #[track_caller]
+    fn panic_outside(self, pos: Pos) -> ! {
+        panic!("{:?} is outside {:?}", pos, self)
     }
 }

@@ -4,11 +4,57 @@ use std::fmt::Display;
 use std::io::{self, Read, Write};
 use std::process::ExitCode;
 
-use crate::{Input, InputError, Result, text};
+use crate::dialogue::Dialogue;
+use crate::output::Output;
+use crate::text::{self, MAX_BYTES};
+use crate::{Input, InputError, Result};
 
-const MAX_BYTES: usize = 64 << 20;
+/// Gives `solve` all of standard input, and prints its output once it has succeeded.
+///
+/// Bad input, or more than 64 MB of it, gets one line on standard error, nothing on standard
+/// output, and exit status 1. Input that `solve` leaves unread draws only a warning, so it may
+/// return early.
+///
+/// ```no_run
+/// # use grid_core::prelude::*;
+/// fn main() -> ExitCode {
+///     run_batch(|input, out| {
+///         let count = input.number("N", 1..)?;
+///         let mut heights = input.numbers::<i64>(count, "a height", ..)?;
+///         heights.sort();
+///         out.lines(heights);
+///         Ok(())
+///     })
+/// }
+/// ```
+pub fn run_batch(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> ExitCode {
+    let mut out = Output::default();
+    let solved = parse_stdin(|input| {
+        input.may_leave_words = true;
+        solve(input, &mut out)
+    });
+    exit_code(solved.and_then(|()| write_stdout(out.as_bytes())))
+}
 
-/// Parses standard input, solves, and prints the answer with a final newline.
+/// Lets `solve` talk with the judge over standard input and output, a line at a time.
+///
+/// An error gets one line on standard error, and exit status 1.
+///
+/// ```no_run
+/// # use grid_core::prelude::*;
+/// fn main() -> ExitCode {
+///     run_interactive(|judge| {
+///         let secret: i64 = judge.receive()?.number("a secret", ..)?;
+///         judge.send(("!", secret))
+///     })
+/// }
+/// ```
+pub fn run_interactive(solve: impl FnOnce(&mut Dialogue) -> Result<()>) -> ExitCode {
+    exit_code(solve(&mut Dialogue::new(io::stdin().lock(), io::stdout())))
+}
+
+/// Parses standard input, solves, and prints the answer with a final newline. It suits a solution
+/// whose tests call `parse` and a pure `solve` apart.
 ///
 /// Warnings go to standard error. Bad input, or more than 64 MB of it, gets one line there,
 /// nothing on standard output, and exit status 1.
@@ -22,33 +68,38 @@ pub fn run<P, A: Display>(
     parse: impl FnOnce(&mut Input) -> Result<P>,
     solve: impl FnOnce(&P) -> A,
 ) -> ExitCode {
-    let (problem, warnings) = match read_stdin().and_then(|input| input.read_all(parse)) {
-        Ok(parsed) => parsed,
-        Err(error) => return fail(&error),
-    };
+    let answer = parse_stdin(parse).map(|problem| format!("{}\n", solve(&problem)));
+    exit_code(answer.and_then(|answer| write_stdout(answer.as_bytes())))
+}
+
+fn parse_stdin<P>(parse: impl FnOnce(&mut Input) -> Result<P>) -> Result<P> {
+    let (parsed, warnings) = read_stdin()?.read_all(parse)?;
     for warning in warnings {
         let _ = writeln!(io::stderr(), "warning: {warning}");
     }
-    match io::stdout().write_all(format!("{}\n", solve(&problem)).as_bytes()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => fail(&format!("cannot write the answer: {error}")),
-    }
+    Ok(parsed)
 }
 
-/// The buffer starts at a size whose doubling ends just past the limit, and not at twice that.
 fn read_stdin() -> Result<Input> {
+    // The buffer starts at a size whose doubling ends just past the limit, and not at twice that.
     let mut bytes = Vec::with_capacity((MAX_BYTES >> 10) + 1);
     let read = io::stdin().take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
     read.map_err(|error| InputError(format!("cannot read the input: {error}")))?;
     if bytes.len() > MAX_BYTES {
         let cause = "expected at most 64 MB of input, found more";
-        return Err(InputError(text::placed(&bytes[..MAX_BYTES], cause)));
+        return Err(InputError(text::placed(&bytes[..MAX_BYTES], 1, cause)));
     }
     Ok(Input::new(bytes))
 }
 
-/// Unlike `eprintln!`, this does not panic on a closed pipe.
-fn fail(cause: &dyn Display) -> ExitCode {
-    let _ = writeln!(io::stderr(), "error: {cause}");
+fn write_stdout(answer: &[u8]) -> Result<()> {
+    let written = io::stdout().write_all(answer).and_then(|()| io::stdout().flush());
+    written.map_err(|error| InputError(format!("cannot write the answer: {error}")))
+}
+
+fn exit_code(result: Result<()>) -> ExitCode {
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    // Unlike `eprintln!`, this does not panic on a closed pipe.
+    let _ = writeln!(io::stderr(), "error: {error}");
     ExitCode::FAILURE
 }

@@ -1,0 +1,20 @@
+//! Rows of `0` and `1` with no spaces: the fewest `1`s that a route from corner to corner enters.
+
+use grid_core::prelude::*;
+
+fn solve(input: &mut Input, out: &mut Output) -> Result<()> {
+    let size = Size { rows: input.number("H", 1..)?, cols: input.number("W", 1..)? };
+    let walls = input.digit_grid(size, "a cell", 0..=1)?;
+    let search = zero_one_bfs(
+        size,
+        [Pos::ORIGIN],
+        |pos, next| next.extend(size.neighbours(pos, Move::SIDES).map(|to| (to, walls[to].into()))),
+        |pos| pos == size.bottom_right(),
+    );
+    out.line(search.cost().unwrap());
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    run_batch(solve)
+}
