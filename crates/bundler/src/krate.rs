@@ -46,8 +46,9 @@ impl Crate {
         lex(self.source.text(), self.id, self.edition).map_err(|error| error.within(&self.source))
     }
 
-    pub fn edit(&mut self, edits: Edits) {
-        self.source = self.source.edited(edits);
+    pub fn edit(&mut self, edits: Edits) -> Result<()> {
+        self.source = self.source.edited(edits)?;
+        Ok(())
     }
 }
 
@@ -60,9 +61,7 @@ impl CrateEdits {
         self.0.entry(krate).or_default()
     }
 
-    pub fn apply(self, crates: &mut [Crate]) {
-        for (CrateId(index), edits) in self.0 {
-            crates[index].edit(edits);
-        }
+    pub fn apply(self, crates: &mut [Crate]) -> Result<()> {
+        self.0.into_iter().try_for_each(|(CrateId(index), edits)| crates[index].edit(edits))
     }
 }

@@ -15,6 +15,7 @@ mod link;
 mod load;
 mod migrate;
 mod print;
+mod refuse;
 mod shake;
 
 // What they share.
@@ -23,6 +24,7 @@ mod error;
 mod krate;
 mod macros;
 mod names;
+mod rustc;
 mod source;
 mod syntax;
 mod toolchain;
@@ -99,16 +101,21 @@ pub fn bundle(options: &Options) -> Result<Bundle, Error> {
 fn run_stages(options: &Options) -> Result<Bundle, Error> {
     let graph = graph::Graph::resolve(&options.manifest_path, options.bin.as_deref())?;
     let edition = options.edition.unwrap_or(graph.binary.edition);
-    let checker = migrate::Checker::new(&graph);
+    let folder = graph.binary.package.folder();
+    let compiler = rustc::Compiler::new(None, folder, &graph.target_directory);
 
     let mut crates = load::load(&graph)?;
-    shake::shake(&mut crates, !options.shake)?;
-    let mut warnings = migrate::upgrade(&mut crates, edition, &checker)?;
+    let forest = names::Forest::default();
+    let program = names::Program::index(&crates, &forest)?;
+    let marks = shake::mark(&program, !options.shake);
+    refuse::check(&program, &marks)?;
+    marks.cuts(&program).apply(&mut crates)?;
+    let mut warnings = migrate::upgrade(&mut crates, edition, &compiler)?;
     let layout = link::link(&mut crates, edition)?;
 
     let printer = Printer::new(&crates, &layout, &options.heading)?;
     let readable = printer.file(Minified::Nothing)?;
-    warnings.extend(migrate::check_downgrade(&readable, &crates, edition, &checker)?);
+    warnings.extend(migrate::check_downgrade(&readable, &crates, edition, &compiler)?);
     let least = if options.minify { Minified::Everything } else { Minified::Nothing };
     Ok(Bundle { source: printer.fit(least, options.max_bytes)?, edition, warnings })
 }

@@ -6,6 +6,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use crate::error::{Error, Result};
+
 #[derive(Debug)]
 struct File {
     path: PathBuf,
@@ -118,23 +120,30 @@ impl Source {
         self.text.push_str(&other.text[part]);
     }
 
-    /// Applies the edits. One that starts inside another's range gives way to it.
-    pub fn edited(&self, Edits(mut edits): Edits) -> Self {
-        edits.sort_by_key(|(range, _)| (range.start, !range.is_empty(), Reverse(range.end)));
+    /// Applies the edits. One that lies within another's range gives way to it, and deletions
+    /// merge. Any other overlap would lose an edit, and is an error.
+    pub fn edited(&self, Edits(mut edits): Edits) -> Result<Self> {
+        edits.sort_by_key(|(range, with)| {
+            (range.start, !range.is_empty(), Reverse(range.end), !with.text.is_empty())
+        });
         edits.dedup();
         let mut result = Self::default();
-        let mut done = 0;
+        let (mut last, mut last_deletes) = (0..0, true);
         for (range, replacement) in edits {
-            if range.start >= done {
-                result.push_part(self, done..range.start);
+            let deletes = replacement.text.is_empty();
+            if range.start >= last.end {
+                result.push_part(self, last.end..range.start);
                 result.push(replacement);
-                done = range.end;
-            } else if replacement.text.is_empty() {
-                done = done.max(range.end);
+                (last, last_deletes) = (range, deletes);
+            } else if deletes && last_deletes {
+                last.end = last.end.max(range.end);
+            } else if range.end > last.end || range == last && !last_deletes {
+                let cause = "two rewrites of this code overlap; this is a bug in the bundler";
+                return Err(Error::at(&self.place(range.start), cause));
             }
         }
-        result.push_part(self, done..self.text.len());
-        result
+        result.push_part(self, last.end..self.text.len());
+        Ok(result)
     }
 }
 
@@ -180,7 +189,32 @@ impl PartialEq for Source {
 
 #[cfg(test)]
 mod tests {
+    use rstest::rstest;
+
     use super::*;
+
+    #[rstest]
+    #[case::deletions_merge((1..3, ""), (2..4, ""), Some("aef"))]
+    #[case::the_same_twice((1..3, "X"), (1..3, "X"), Some("aXdef"))]
+    #[case::touching((1..3, "X"), (3..4, "Y"), Some("aXYef"))]
+    #[case::inside((1..4, "X"), (2..3, "Y"), Some("aXef"))]
+    #[case::deleted_anyway((1..3, "X"), (1..3, ""), Some("adef"))]
+    #[case::two_replacements((1..3, "X"), (2..4, "Y"), None)]
+    #[case::out_of_a_deletion((1..3, ""), (2..4, "Y"), None)]
+    #[case::into_a_deletion((1..3, "X"), (2..4, ""), None)]
+    #[case::rivals((1..3, "X"), (1..3, "Y"), None)]
+    fn no_edit_is_lost_in_silence(
+        #[case] one: (Range<usize>, &str),
+        #[case] other: (Range<usize>, &str),
+        #[case] expected: Option<&str>,
+    ) {
+        for order in [[&one, &other], [&other, &one]] {
+            let mut edits = Edits::default();
+            order.into_iter().for_each(|(range, text)| edits.replace(range.clone(), *text));
+            let edited = Source::of_file(Path::new("a.rs"), "abcdef").edited(edits);
+            assert_eq!(edited.as_ref().ok().map(Source::text), expected);
+        }
+    }
 
     #[test]
     fn a_place_survives_edits_and_nesting() {
@@ -190,7 +224,7 @@ mod tests {
         edits.delete(3..8);
         edits.replace(5..6, "lost inside the deletion");
         edits.replace(0..1, inner);
-        let both = outer.edited(edits);
+        let both = outer.edited(edits).unwrap();
         assert_eq!(both.text(), "one\ntwo\nb\nc");
         assert_eq!(both.place(5).to_string(), "inner.rs:2:2");
         assert_eq!(both.place(10).to_string(), "outer.rs:3:1");

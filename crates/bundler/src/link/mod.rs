@@ -63,7 +63,7 @@ pub fn link(crates: &mut [Crate], edition: Edition) -> Result<Layout> {
     linker.adapt_to_older_edition(edition);
     let Linker { layout, imports, mut edits, .. } = linker;
     imports.write(&program, &mut edits);
-    edits.apply(crates);
+    edits.apply(crates)?;
     Ok(layout)
 }
 

@@ -28,8 +28,7 @@ pub fn settle(crates: &mut [Crate], graph: &Graph) -> Result<()> {
     let mut edits = CrateEdits::default();
     replace_constants(&program, graph, &mut edits)?;
     configure_exported_macros(&program, graph, &mut edits)?;
-    edits.apply(crates);
-    Ok(())
+    edits.apply(crates)
 }
 
 /// A quick look that spares most programs the index.

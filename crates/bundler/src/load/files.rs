@@ -81,7 +81,7 @@ impl<'g> Gatherer<'g> {
 
     fn items(&mut self, source: &Source, folder: &Folder) -> Result<Source> {
         let named = match self.settings.target.edition {
-            Edition::E2015 => &source.edited(anonymous::name_parameters(&self.lex(source)?)),
+            Edition::E2015 => &source.edited(anonymous::name_parameters(&self.lex(source)?))?,
             _ => source,
         };
         self.configured(named, &TopEntryPoint::SourceFile, folder)
@@ -107,10 +107,10 @@ impl<'g> Gatherer<'g> {
         if source.text().starts_with("#!/") {
             configurer.edits.delete(0..source.text().find('\n').unwrap_or(source.text().len()));
         }
-        let source = source.edited(configurer.edits);
+        let source = source.edited(configurer.edits)?;
         let mut edits = Edits::default();
         self.tokens(&source, &self.lex(&source)?, folder, &mut edits)?;
-        Ok(source.edited(edits))
+        source.edited(edits)
     }
 
     fn lex<'s>(&self, source: &'s Source) -> Result<Vec<Token<'s>>> {
@@ -193,7 +193,7 @@ impl<'g> Gatherer<'g> {
             }
             header.delete(0..span(declaration.tokens).start);
             header.delete(declaration.name.range().end..source.text().len());
-            text.push(source.edited(header));
+            text.push(source.edited(header)?);
             text.push(" {\n");
             text.push(body);
             text.push(if text.text().ends_with('\n') { "}" } else { "\n}" });

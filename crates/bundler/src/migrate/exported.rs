@@ -47,7 +47,7 @@ pub fn upgrade(crates: &mut [Crate], edition: Edition) -> Result<Vec<String>> {
             _ => {}
         }
     }
-    edits.apply(crates);
+    edits.apply(crates)?;
     Ok(warnings)
 }
 

@@ -2,14 +2,11 @@
 
 use std::ops::Range;
 
-use super::checker::Diagnostic;
 use crate::error::Result;
 use crate::krate::Crate;
+use crate::rustc::{Diagnostic, Fix};
 use crate::source::Edits;
 use crate::syntax::{Kind, Token, span, tree_len};
-
-/// Replacements that go together.
-pub type Fix = Vec<(Range<usize>, String)>;
 
 /// The fixes, and the diagnostics that have none.
 pub fn find<'d>(krate: &Crate, found: &'d [Diagnostic]) -> Result<(Vec<Fix>, Vec<&'d Diagnostic>)> {
@@ -32,7 +29,7 @@ pub fn find<'d>(krate: &Crate, found: &'d [Diagnostic]) -> Result<(Vec<Fix>, Vec
 }
 
 /// Returns whether every fix was applied; one that overlaps another has to wait.
-pub fn apply(krate: &mut Crate, fixes: &[Fix]) -> bool {
+pub fn apply(krate: &mut Crate, fixes: &[Fix]) -> Result<bool> {
     let mut applied: Fix = Vec::new();
     let mut is_complete = true;
     for fix in fixes {
@@ -51,8 +48,8 @@ pub fn apply(krate: &mut Crate, fixes: &[Fix]) -> bool {
     }
     let mut edits = Edits::default();
     applied.into_iter().for_each(|(range, text)| edits.replace(range, text));
-    krate.edit(edits);
-    is_complete
+    krate.edit(edits)?;
+    Ok(is_complete)
 }
 
 /// A `match` drops its temporaries as `if let` used to. rustc does not offer one in a macro's

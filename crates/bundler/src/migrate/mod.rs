@@ -1,16 +1,15 @@
 //! Stage 4: carries each crate to the bundle's edition, with rustc's own migration lints.
 
-mod checker;
 mod exported;
 mod fixes;
 mod upgrade;
 
-pub use checker::Checker;
 pub use upgrade::upgrade;
 
 use crate::Edition;
 use crate::error::{Error, Result};
 use crate::krate::Crate;
+use crate::rustc::Compiler;
 use crate::source::Source;
 
 const DROP_ORDER: &str = "tail_expr_drop_order";
@@ -42,7 +41,7 @@ pub fn check_downgrade(
     bundle: &Source,
     crates: &[Crate],
     edition: Edition,
-    checker: &Checker,
+    compiler: &Compiler,
 ) -> Result<Vec<String>> {
     let newer: Vec<&Crate> = crates.iter().filter(|k| k.needed && k.edition > edition).collect();
     if newer.is_empty() {
@@ -53,9 +52,9 @@ pub fn check_downgrade(
     let crossed =
         || CHANGES_MEANING.iter().filter(|(lint, since, _)| *since > edition && can_show(lint));
     arguments.extend(crossed().map(|(lint, ..)| format!("--force-warn={lint}")));
-    let report = checker.check("bundle", bundle.text(), &arguments)?;
+    let report = compiler.check("bundle", bundle.text(), &arguments)?;
     if let Some(error) = report.errors().next() {
-        let cause = format!("this does not compile as edition {edition}: {}", error.message);
+        let cause = format!("this does not compile as edition {edition}: {}", error.message());
         return Err(Error::at(&bundle.place(error.offset()), cause));
     }
     let mut warnings = Vec::new();

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::checker::{Checker, Diagnostic, Report};
 use super::{CHANGES_MEANING, DROP_ORDER, exported, fixes, has_destructors};
 use crate::Edition;
 use crate::error::{Error, Result};
 use crate::krate::{Crate, CrateId, Role};
+use crate::rustc::{Compiler, Diagnostic, Report};
 use crate::source::Edits;
 use crate::syntax::Kind;
 
@@ -15,7 +15,7 @@ use crate::syntax::Kind;
 const MAX_ROUNDS: usize = 8;
 
 /// Returns warnings about what rustc cannot see.
-pub fn upgrade(crates: &mut [Crate], edition: Edition, checker: &Checker) -> Result<Vec<String>> {
+pub fn upgrade(crates: &mut [Crate], edition: Edition, compiler: &Compiler) -> Result<Vec<String>> {
     // Cargo silences lints in other people's crates, so those are checked in any edition.
     let mut wanted = BTreeSet::new();
     for krate in crates.iter().rev().filter(|krate| krate.needed) {
@@ -29,7 +29,7 @@ pub fn upgrade(crates: &mut [Crate], edition: Edition, checker: &Checker) -> Res
     }
     let warnings = exported::upgrade(crates, edition)?;
     let has_destructors = has_destructors(crates);
-    let mut upgrader = Upgrader { checker, compiled: BTreeMap::new(), has_destructors, warnings };
+    let mut upgrader = Upgrader { compiler, compiled: BTreeMap::new(), has_destructors, warnings };
     for id in wanted {
         let krate = &mut crates[id.0];
         while let Some(next) = krate.edition.next().filter(|&next| next <= edition) {
@@ -49,7 +49,7 @@ struct Compiled {
 }
 
 struct Upgrader<'c> {
-    checker: &'c Checker<'c>,
+    compiler: &'c Compiler,
     compiled: BTreeMap<CrateId, Compiled>,
     has_destructors: bool,
     warnings: Vec<String>,
@@ -68,7 +68,7 @@ impl Upgrader<'_> {
             arguments.push(format!("-Ldependency={}", folder.display()));
         }
         arguments.extend(extra.iter().map(|&argument| argument.to_owned()));
-        self.checker.check(&krate.target.crate_name(), krate.source.text(), &arguments)
+        self.compiler.check(&krate.target.crate_name(), krate.source.text(), &arguments)
     }
 
     fn all_dependencies(&self, krate: &Crate) -> BTreeSet<CrateId> {
@@ -82,7 +82,7 @@ impl Upgrader<'_> {
         for _ in 0..MAX_ROUNDS {
             let report = self.check(krate, &["--cap-lints=allow", &group])?;
             if let Some(error) = report.errors().next() {
-                return Err(Error::at(&krate.source.place(error.offset()), &error.message));
+                return Err(Error::at(&krate.source.place(error.offset()), error.message()));
             }
             let mut found = report.diagnostics;
             if krate.source.text().contains("ONLINE_JUDGE") {
@@ -92,12 +92,12 @@ impl Upgrader<'_> {
             }
             let (fixes, unfixed) = fixes::find(krate, &found)?;
             unfixed.into_iter().try_for_each(|diagnostic| self.weigh(krate, diagnostic, next))?;
-            if fixes::apply(krate, &fixes) {
+            if fixes::apply(krate, &fixes)? {
                 break;
             }
         }
         if next == Edition::E2021 {
-            krate.edit(pin_pattern_fragments(krate)?);
+            krate.edit(pin_pattern_fragments(krate)?)?;
         }
         krate.edition = next;
         Ok(())
@@ -133,10 +133,10 @@ impl Upgrader<'_> {
             if error.lint().is_none() || rounds_left == 0 {
                 let context = format!("this cannot be carried to edition {}: ", krate.edition);
                 let cause =
-                    format!("{}{}", if was_upgraded { &context } else { "" }, error.message);
+                    format!("{}{}", if was_upgraded { &context } else { "" }, error.message());
                 return Err(Error::at(&krate.source.place(error.offset()), cause));
             }
-            krate.edit(allowances(krate, &report)?);
+            krate.edit(allowances(krate, &report)?)?;
             rounds_left -= 1;
         }
     }

@@ -29,7 +29,7 @@ pub fn tidy(krate: &Crate, sensitivity: &Sensitivity) -> Result<Source> {
             edits.replace(gap, new);
         }
     }
-    Ok(krate.source.edited(edits))
+    krate.source.edited(edits)
 }
 
 fn without_comments(text: &str, gap: Range<usize>, stays: impl Fn(Comment) -> bool) -> String {

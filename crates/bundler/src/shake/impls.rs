@@ -1,5 +1,6 @@
 //! When an impl can matter: nothing names one, so it follows from its trait and its types.
 
+use super::facts::Inquiry;
 use crate::names::{Namespace, Path, Program, UnitId, UnitKind};
 use crate::syntax::{Kind, Node};
 
@@ -33,10 +34,11 @@ impl Header {
         Self { is_of_trait: trait_path.is_some(), traits, own_types, other_types }
     }
 
-    pub fn applies(&self, live: &[bool]) -> bool {
-        let mut names = [&self.traits, &self.own_types].into_iter().chain(&self.other_types);
-        names
-            .all(|alternatives| alternatives.is_empty() || alternatives.iter().any(|id| live[id.0]))
+    /// If its trait and its types are live: the last of those, or else `otherwise`.
+    pub fn applies(&self, facts: &Inquiry, otherwise: UnitId) -> Option<UnitId> {
+        let names = [&self.traits, &self.own_types].into_iter().chain(&self.other_types);
+        let mut ours = names.filter(|alternatives| !alternatives.is_empty());
+        ours.try_fold(otherwise, |_, alternatives| facts.first_live(alternatives.iter().copied()))
     }
 }
 

@@ -1,39 +1,74 @@
-//! Stage 3: drops what the program cannot reach, and refuses what it reaches but we cannot carry.
+//! Stage 3: finds what the program can reach, and drops the rest.
+//!
+//! `walk` follows paths from `main`. `rules` says what else must stay, such as an impl, which
+//! nothing names. `sweep` then deletes the text of all that neither has marked.
 
+mod facts;
 mod impls;
-mod mark;
+mod rules;
 mod std_traits;
 mod sweep;
 mod templates;
+mod walk;
 
-use mark::Marker;
+use facts::{Fact, Reason};
+use walk::Walk;
 
 use crate::error::Result;
-use crate::krate::Crate;
-use crate::load::leftover;
-use crate::names::{Forest, Program};
+use crate::krate::{Crate, CrateEdits};
+use crate::names::{Program, UnitId};
 
-/// With `keep_all`, only the imports of procedural macros go, which could not compile.
-pub fn shake(crates: &mut [Crate], keep_all: bool) -> Result<()> {
-    let forest = Forest::default();
-    let program = Program::index(crates, &forest)?;
-    let mut marker = Marker::new(&program);
-    marker.mark_roots();
-    marker.spread()?;
-    for (id, _) in program.units().filter(|&(id, _)| marker.is_live(id)) {
-        leftover(&program, id).map_or(Ok(()), Err)?;
-    }
+/// Which units are live, and why.
+pub struct Marks {
+    reasons: Vec<Option<Reason>>,
+    /// What `main` reaches; all that is live, unless the program is not to be shaken.
+    reached: Vec<bool>,
+    /// For each method that goes from a macro's body, one unit that is a copy of it.
+    dead_templates: Vec<UnitId>,
+}
+
+/// With `keep_all`, what `main` does not reach is live too.
+pub fn mark(program: &Program, keep_all: bool) -> Marks {
+    let mut walk = Walk::from_main(program);
+    let reached = walk.reasons.iter().map(Option::is_some).collect();
     if keep_all {
-        marker.mark_all_but_proc_macros();
-        marker.spread()?;
+        walk.keep_the_rest();
     }
-    let edits = sweep::sweep(&program, &marker);
-    let is_needed = |krate: &Crate| program.root(krate.id).is_some_and(|root| marker.is_live(root));
-    let needed: Vec<bool> = program.crates.iter().map(is_needed).collect();
-    edits.apply(crates);
-    for krate in crates {
-        krate.needed = needed[krate.id.0];
-        krate.dependencies.retain(|_, dependency| needed[dependency.0]);
+    let templates = walk.rules.templates.all();
+    let dead = templates.filter(|&(origin, _)| !walk.facts.holds(Fact::TemplateKept(origin)));
+    Marks { dead_templates: dead.map(|(_, copy)| copy).collect(), reached, reasons: walk.reasons }
+}
+
+impl Marks {
+    pub fn is_live(&self, unit: UnitId) -> bool {
+        self.reasons[unit.0].is_some()
     }
-    Ok(())
+
+    pub fn is_reached(&self, unit: UnitId) -> bool {
+        self.reached[unit.0]
+    }
+
+    pub fn cuts(&self, program: &Program) -> Cuts {
+        let is_needed = |krate: &Crate| program.root(krate.id).is_some_and(|id| self.is_live(id));
+        let needed = program.crates.iter().map(is_needed).collect();
+        Cuts { edits: sweep::sweep(program, self), needed }
+    }
+}
+
+/// What shaking takes out of the crates.
+pub struct Cuts {
+    edits: CrateEdits,
+    /// By crate: whether anything is left of it.
+    needed: Vec<bool>,
+}
+
+impl Cuts {
+    pub fn apply(self, crates: &mut [Crate]) -> Result<()> {
+        self.edits.apply(crates)?;
+        for krate in crates {
+            krate.needed = self.needed[krate.id.0];
+            krate.dependencies.retain(|_, dependency| self.needed[dependency.0]);
+        }
+        Ok(())
+    }
 }

@@ -2,29 +2,29 @@
 
 use std::collections::HashSet;
 
-use super::mark::Marker;
+use super::Marks;
 use crate::krate::CrateEdits;
 use crate::names::{Program, Unit, UnitKind};
 use crate::source::Edits;
 use crate::syntax::{Kind, Node, whole_lines};
 
-pub fn sweep(program: &Program, marker: &Marker) -> CrateEdits {
+pub fn sweep(program: &Program, marks: &Marks) -> CrateEdits {
     let mut edits = CrateEdits::default();
     for (id, unit) in program.units().filter(|(_, unit)| !unit.is_expanded) {
         let text = program.crate_of(id).source.text();
         let is_leaf_of_use = unit.node.kind() == Kind::USE_TREE;
-        if marker.is_live(id) && matches!(unit.kind, UnitKind::Use) {
-            let leaves = unit.children.iter().filter(|&&leaf| marker.is_live(leaf));
+        if marks.is_live(id) && matches!(unit.kind, UnitKind::Use) {
+            let leaves = unit.children.iter().filter(|&&leaf| marks.is_live(leaf));
             let live = leaves.map(|&leaf| program[leaf].node.range().start).collect();
             prune(unit.node, &live, text, edits.of(unit.krate));
-        } else if !marker.is_live(id)
+        } else if !marks.is_live(id)
             && !is_leaf_of_use
-            && unit.parent.is_some_and(|p| marker.is_live(p))
+            && unit.parent.is_some_and(|p| marks.is_live(p))
         {
             edits.of(unit.krate).delete(unit.node.extent(text));
         }
     }
-    for id in marker.templates.representatives().filter(|&id| !marker.keeps_template_of(id)) {
+    for &id in &marks.dead_templates {
         let Unit { node, .. } = program[id];
         let krate = node.tokens()[0].krate;
         edits.of(krate).delete(node.extent(program.crates[krate.0].source.text()));

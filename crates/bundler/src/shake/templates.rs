@@ -1,19 +1,18 @@
 //! Methods written out in a macro's body. One can be cut from the definition if no call needs it.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use crate::krate::CrateId;
 use crate::names::{Program, Unit, UnitId, UnitKind};
 use crate::syntax::{Kind, Node};
 
 /// The crate and offset at which a method stands in a macro's body.
-type Origin = (CrateId, usize);
+pub type Origin = (CrateId, usize);
 
 #[derive(Default)]
 pub struct Templates {
     origins: HashMap<UnitId, Origin>,
-    copies: BTreeMap<Origin, Vec<UnitId>>,
-    kept: HashSet<Origin>,
+    first_copies: BTreeMap<Origin, UnitId>,
 }
 
 impl Templates {
@@ -22,36 +21,27 @@ impl Templates {
         for (id, unit) in program.units() {
             if let Some(origin) = origin(program, unit) {
                 templates.origins.insert(id, origin);
-                templates.copies.entry(origin).or_default().push(id);
+                templates.first_copies.entry(origin).or_insert(id);
             }
         }
         templates
     }
 
-    pub fn can_drop(&self, unit: UnitId) -> bool {
-        self.origins.contains_key(&unit)
+    /// The template that a unit is a copy of.
+    pub fn origin(&self, unit: UnitId) -> Option<Origin> {
+        self.origins.get(&unit).copied()
     }
 
-    /// For a macro that has a call which we could not expand.
-    pub fn keep_all_in(&mut self, definition: &Unit) {
-        let (Some(first), range) = (definition.node.tokens().first(), definition.node.range())
-        else {
-            return;
-        };
-        let within = |&&(krate, start): &&Origin| krate == first.krate && range.contains(&start);
-        self.kept.extend(self.copies.keys().filter(within));
+    /// Each template, with one of its copies.
+    pub fn all(&self) -> impl Iterator<Item = (Origin, UnitId)> {
+        self.first_copies.iter().map(|(&origin, &copy)| (origin, copy))
     }
 
-    /// Whether the text that a unit is a copy of stays.
-    pub fn is_kept(&self, unit: UnitId, live: &[bool]) -> bool {
-        self.origins.get(&unit).is_some_and(|origin| {
-            self.kept.contains(origin) || self.copies[origin].iter().any(|copy| live[copy.0])
-        })
-    }
-
-    /// One copy of each.
-    pub fn representatives(&self) -> impl Iterator<Item = UnitId> {
-        self.copies.values().map(|copies| copies[0])
+    pub fn within(&self, definition: &Unit) -> Vec<Origin> {
+        let Some(first) = definition.arguments().first() else { return Vec::new() };
+        let end = definition.node.range().end.max(first.start);
+        let inside = self.first_copies.range((first.krate, first.start)..(first.krate, end));
+        inside.map(|(&origin, _)| origin).collect()
     }
 }
 

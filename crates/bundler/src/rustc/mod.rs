@@ -1,0 +1,152 @@
+//! How the stages talk to rustc: it compiles a text, and the result is cached, since most
+//! libraries rarely change.
+
+mod diagnostic;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+use std::{fs, io};
+
+pub use diagnostic::{Diagnostic, Fix};
+
+use crate::error::{Error, Result};
+use crate::toolchain;
+
+const SOURCE_FILE: &str = "source.rs";
+const REPORT_FILE: &str = "report.json";
+
+pub struct Compiler {
+    /// `None` for the one that `folder` selects.
+    program: Option<PathBuf>,
+    folder: PathBuf,
+    cache: PathBuf,
+    version: OnceLock<String>,
+}
+
+pub struct Report {
+    pub diagnostics: Vec<Diagnostic>,
+    /// What a dependent crate is checked against. It exists only if there was no error.
+    pub metadata: PathBuf,
+}
+
+impl Compiler {
+    /// Runs `program`, or else the rustc that the package's `folder` selects.
+    pub fn new(program: Option<&Path>, folder: &Path, target_directory: &Path) -> Self {
+        Self {
+            program: program.map(Path::to_owned),
+            folder: folder.to_owned(),
+            cache: target_directory.join("bundle-cache"),
+            version: OnceLock::new(),
+        }
+    }
+
+    pub fn command(&self) -> Command {
+        let Some(program) = &self.program else { return toolchain::rustc(&self.folder) };
+        let mut command = Command::new(program);
+        command.current_dir(&self.folder);
+        command
+    }
+
+    /// What `rustc -vV` prints.
+    pub fn version(&self) -> Result<&str> {
+        if let Some(version) = self.version.get() {
+            return Ok(version);
+        }
+        let version = toolchain::read(self.command().arg("-vV"))?;
+        Ok(self.version.get_or_init(|| version))
+    }
+
+    /// Type-checks a crate that is one text, with the cfgs of a release build.
+    pub fn check(&self, crate_name: &str, text: &str, arguments: &[String]) -> Result<Report> {
+        let mut hasher = DefaultHasher::new();
+        (self.version()?, crate_name, text, arguments).hash(&mut hasher);
+        let key = format!("{:016x}", hasher.finish());
+        let metadata = format!("lib{crate_name}.rmeta");
+        let entry = self.cache.join(&key);
+        let report = |json: &str| Report {
+            diagnostics: Diagnostic::parse_all(json, &key),
+            metadata: entry.join(&metadata),
+        };
+        if let Ok(json) = fs::read_to_string(entry.join(REPORT_FILE)) {
+            return Ok(report(&json));
+        }
+
+        let unwritable = |error: io::Error| {
+            Error::Setup(format!("cannot use {}: {error}", self.cache.display()))
+        };
+        let scratch = fs::create_dir_all(&self.cache)
+            .and_then(|()| tempfile::tempdir_in(&self.cache))
+            .map_err(unwritable)?;
+        let folder = scratch.path();
+        fs::write(folder.join(SOURCE_FILE), text).map_err(unwritable)?;
+        let mut rustc = self.command();
+        rustc.args(["-O", "--emit=metadata", "--error-format=json", "--crate-name", crate_name]);
+        rustc.arg(format!("-Cmetadata={key}"));
+        // The key as its folder tells this text's spans from those in its dependencies.
+        rustc.arg(format!("--remap-path-prefix={}={key}", folder.display()));
+        rustc.args(arguments).arg(folder.join(SOURCE_FILE)).arg("-o").arg(folder.join(&metadata));
+        let output = toolchain::run(&mut rustc)?;
+        let json = String::from_utf8_lossy(&output.stderr);
+        match output.status.code() {
+            Some(0) => {
+                fs::write(folder.join(REPORT_FILE), &*json).map_err(unwritable)?;
+                // If this fails, another run has just made the same entry.
+                let _ = fs::rename(folder, &entry);
+            }
+            // Not kept, since the cause may lie outside the text.
+            Some(1) => {}
+            _ => return Err(Error::Setup(format!("rustc failed: {}", output.status))),
+        }
+        Ok(report(&json))
+    }
+}
+
+impl Report {
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NEEDS_NO_CFG: &str = "#[cfg(broken)] compile_error!(\"broken\"); fn main() {}";
+
+    fn errors(compiler: &Compiler, text: &str, arguments: &[&str]) -> Vec<String> {
+        let arguments: Vec<String> = arguments.iter().map(|&word| word.to_owned()).collect();
+        let report = compiler.check("app", text, &arguments).unwrap();
+        report.errors().map(|error| error.message().to_owned()).collect()
+    }
+
+    #[test]
+    fn the_cache_notices_a_changed_text_or_flag() {
+        let folder = tempfile::tempdir().unwrap();
+        let compiler = Compiler::new(None, Path::new("."), folder.path());
+        assert!(errors(&compiler, NEEDS_NO_CFG, &[]).is_empty());
+        assert_eq!(errors(&compiler, NEEDS_NO_CFG, &["--cfg=broken"]), ["broken"]);
+        assert_eq!(
+            errors(&compiler, &NEEDS_NO_CFG.replace("(broken)", "(all())"), &[]),
+            ["broken"]
+        );
+    }
+
+    #[test]
+    fn the_cache_serves_only_the_same_compiler_version() {
+        let folder = tempfile::tempdir().unwrap();
+        let real = Compiler::new(None, Path::new("."), folder.path());
+        assert!(errors(&real, NEEDS_NO_CFG, &[]).is_empty());
+
+        // This compiler cannot be run, so it succeeds only from the cache.
+        let check_as = |version: &str| {
+            let missing = folder.path().join("no-rustc");
+            let compiler = Compiler::new(Some(&missing), Path::new("."), folder.path());
+            compiler.version.set(version.to_owned()).unwrap();
+            compiler.check("app", NEEDS_NO_CFG, &[]).is_ok()
+        };
+        assert!(check_as(real.version().unwrap()));
+        assert!(!check_as("rustc 1.0.0"));
+    }
+}
