@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use crate::Edition;
 use crate::error::Result;
+pub use crate::graph::Role;
 use crate::graph::Target;
 use crate::source::{Edits, Source};
 use crate::syntax::{Token, Tree, lex};
@@ -12,17 +13,6 @@ use crate::syntax::{Token, Tree, lex};
 /// An index into the list of crates. A crate comes after all that it uses, so the binary is last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CrateId(pub usize);
-
-/// Whose code a crate is, in the order in which a bundle shows them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
-    /// The package being bundled.
-    Solution,
-    /// A path dependency.
-    OwnLibrary,
-    /// From a registry or from git.
-    ThirdParty,
-}
 
 pub struct Crate {
     pub id: CrateId,
@@ -33,6 +23,8 @@ pub struct Crate {
     pub source: Source,
     /// The crates that it uses, by the names that it knows them by.
     pub dependencies: BTreeMap<String, CrateId>,
+    /// Those that the judge provides, which are not loaded.
+    pub provided: BTreeMap<String, Rc<Target>>,
     /// False once shaking has left nothing of it.
     pub needed: bool,
 }

@@ -19,11 +19,14 @@ mod refuse;
 mod shake;
 
 // What they share.
+mod cache;
 mod edition;
 mod error;
+mod judge;
 mod krate;
 mod macros;
 mod names;
+mod provided;
 mod rustc;
 mod source;
 mod syntax;
@@ -33,7 +36,13 @@ use std::path::PathBuf;
 
 pub use edition::Edition;
 pub use error::Error;
-use print::{Minified, Printer};
+#[doc(hidden)]
+pub use graph::Entry;
+#[doc(hidden)]
+pub use judge::{Judge, ProvidedCrate};
+use print::{Limit, Minified, Printer};
+#[doc(hidden)]
+pub use provided::{Linkage, Provided};
 
 /// The parser and our walks recurse, as deep as `syntax::nesting` lets them. Only the part that
 /// is used takes memory.
@@ -57,6 +66,15 @@ pub struct Options {
     pub max_bytes: Option<usize>,
     /// The lines of the comment that opens the file.
     pub heading: Vec<String>,
+    /// As Cargo's `--features` takes them.
+    pub features: Vec<String>,
+    /// On by default; off is Cargo's `--no-default-features`.
+    pub default_features: bool,
+    /// In place of a binary.
+    #[doc(hidden)]
+    pub entry: Option<Entry>,
+    #[doc(hidden)]
+    pub judge: Judge,
 }
 
 impl Options {
@@ -70,6 +88,10 @@ impl Options {
             minify: false,
             max_bytes: None,
             heading: Vec::new(),
+            features: Vec::new(),
+            default_features: true,
+            entry: None,
+            judge: Judge::default(),
         }
     }
 }
@@ -82,6 +104,14 @@ pub struct Bundle {
     pub edition: Edition,
     /// Places whose meaning may differ in this edition, each as `file:line:column: what`.
     pub warnings: Vec<String>,
+    /// Why crates that the judge has are inlined all the same.
+    #[doc(hidden)]
+    pub notes: Vec<String>,
+    #[doc(hidden)]
+    pub provided: Provided,
+    /// The files that it was made from.
+    #[doc(hidden)]
+    pub sources: Vec<PathBuf>,
 }
 
 /// Makes the bundle. The same files give the same bytes.
@@ -99,17 +129,19 @@ pub fn bundle(options: &Options) -> Result<Bundle, Error> {
 }
 
 fn run_stages(options: &Options) -> Result<Bundle, Error> {
-    let graph = graph::Graph::resolve(&options.manifest_path, options.bin.as_deref())?;
-    let edition = options.edition.unwrap_or(graph.binary.edition);
-    let folder = graph.binary.package.folder();
-    let compiler = rustc::Compiler::new(None, folder, &graph.target_directory);
+    let graph = graph::Graph::resolve(options)?;
+    let edition = options.edition.unwrap_or(options.judge.edition_for(graph.binary.edition));
+    let compiler = rustc::Compiler::new(None, graph.binary.folder(), &graph.target_directory);
 
-    let mut crates = load::load(&graph)?;
+    let mut loader = load::Loader::new(&graph);
+    let mut crates = loader.crates()?;
+    load::settle(&mut crates, &graph)?;
     let forest = names::Forest::default();
     let program = names::Program::index(&crates, &forest)?;
     let marks = shake::mark(&program, !options.shake);
     refuse::check(&program, &marks)?;
     marks.cuts(&program).apply(&mut crates)?;
+    let provided = Provided::still_used(&mut crates, &graph)?;
     let mut warnings = migrate::upgrade(&mut crates, edition, &compiler)?;
     let layout = link::link(&mut crates, edition)?;
 
@@ -117,5 +149,15 @@ fn run_stages(options: &Options) -> Result<Bundle, Error> {
     let readable = printer.file(Minified::Nothing)?;
     warnings.extend(migrate::check_downgrade(&readable, &crates, edition, &compiler)?);
     let least = if options.minify { Minified::Everything } else { Minified::Nothing };
-    Ok(Bundle { source: printer.fit(least, options.max_bytes)?, edition, warnings })
+    let limits = options.max_bytes.map(Limit::bytes).into_iter();
+    let limits: Vec<_> =
+        limits.chain(options.judge.max_characters.map(Limit::characters)).collect();
+    Ok(Bundle {
+        source: printer.fit(least, &limits)?,
+        edition,
+        warnings,
+        notes: loader.notes(&crates),
+        provided,
+        sources: graph.files_read(),
+    })
 }

@@ -1,151 +1,147 @@
-//! Stage 1: asks Cargo which crates a binary is built from, and how each is configured.
+//! Stage 1: asks Cargo which crates a program is built from, and how each is configured.
 
+mod assemble;
 mod build_script;
+mod entry;
 mod features;
-mod metadata;
+mod platform;
+mod prebuilt;
+mod supply;
+mod target;
 
-use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use assemble::{Assembler, Packages};
 pub use build_script::BuildOutput;
+pub use cargo_metadata::Package;
+use cargo_metadata::{DependencyKind, MetadataCommand, PackageId};
+pub use entry::Entry;
+use entry::Main;
 use features::Activated;
-pub use metadata::Package;
-use metadata::{CargoTarget, Metadata};
+use platform::Platform;
+pub use prebuilt::{Order, Prebuilt};
+pub use supply::Supply;
+pub use target::{Role, Target};
 
-use crate::Edition;
 use crate::error::{Error, Result};
-use crate::krate::Role;
-
-/// A crate as Cargo would build it.
-pub struct Target {
-    pub package: Package,
-    pub name: String,
-    pub root_file: PathBuf,
-    pub edition: Edition,
-    pub role: Role,
-    pub is_binary: bool,
-    pub is_proc_macro: bool,
-    pub features: BTreeSet<String>,
-    pub dependencies: BTreeMap<String, Rc<Target>>,
-}
-
-impl Target {
-    pub fn crate_name(&self) -> String {
-        self.name.replace('-', "_")
-    }
-}
+use crate::toolchain::{self, Toolchain};
+use crate::{Judge, Options};
 
 pub struct Graph {
     pub binary: Rc<Target>,
     pub workspace_root: PathBuf,
     pub target_directory: PathBuf,
-    built: OnceCell<build_script::BuildOutputs>,
+    pub toolchain: Toolchain,
+    pub judge: Judge,
+    /// The judge's, and this machine's if that is another. Empty if either is unknown.
+    platforms: Vec<&'static Platform>,
+    packages: Packages,
+    build_outputs: HashMap<PackageId, OnceCell<BuildOutput>>,
+    files_read: RefCell<BTreeSet<PathBuf>>,
 }
 
 impl Graph {
-    pub fn resolve(manifest: &Path, bin: Option<&str>) -> Result<Self> {
+    pub fn resolve(options: &Options) -> Result<Self> {
+        let manifest = &options.manifest_path;
         let missing = || Error::Setup(format!("{} is no package's manifest", manifest.display()));
         let manifest = std::path::absolute(manifest).map_err(|_| missing())?;
         let folder = manifest.parent().filter(|_| manifest.is_file()).ok_or_else(missing)?;
-        let metadata = Metadata::read(&manifest, folder)?;
-        let is_root = |package: &&Package| Some(&package.id) == metadata.resolve.root.as_ref();
-        let root = metadata.packages.iter().find(is_root).ok_or_else(missing)?;
-        let activated = Activated::read(root)?;
+        let toolchain = Toolchain::ask(None, folder)?;
+        let platforms = platforms_for(&options.judge);
+        let mut triples = vec![(std::env::consts::OS, toolchain.host())];
+        triples.extend(platforms.iter().skip(1).map(|other| (other.os, other.triple)));
 
-        let mut builder = Builder { metadata: &metadata, activated, root, done: HashMap::new() };
-        let mut binary = builder.target(root, choose_binary(root, bin)?)?;
-        if let Some(library) = builder.library(root)? {
-            binary.dependencies.insert(library.crate_name(), library);
+        let cargo = |command: &str| {
+            let mut cargo = toolchain::cargo(folder);
+            cargo.arg(command).arg("--manifest-path").arg(&manifest);
+            cargo.args(options.features.iter().map(|names| format!("--features={names}")));
+            cargo.args((!options.default_features).then_some("--no-default-features"));
+            cargo
+        };
+        let filters = triples.iter().map(|(_, triple)| format!("--filter-platform={triple}"));
+        let json = toolchain::read(cargo("metadata").arg("--format-version=1").args(filters))?;
+        let metadata = MetadataCommand::parse(json)
+            .map_err(|error| Error::Setup(format!("cannot read `cargo metadata`: {error}")))?;
+        let root_id =
+            metadata.resolve.as_ref().and_then(|it| it.root.clone()).ok_or_else(missing)?;
+        let workspace_root = metadata.workspace_root.clone().into();
+        let target_directory = metadata.target_directory.clone().into();
+        let with_scripts = metadata.packages.iter().filter(|it| build_script::of(it).is_some());
+        let build_outputs = with_scripts.map(|it| (it.id.clone(), OnceCell::new())).collect();
+        let packages = Packages::of(metadata);
+        let root = packages.get(&root_id).ok_or_else(missing)?;
+
+        let main = Main::choose(root, options)?;
+        let edges = if main.has_dev_dependencies { "--edges=normal,dev" } else { "--edges=normal" };
+        let mut trees = Vec::new();
+        for (os, triple) in triples {
+            let mut command = cargo("tree");
+            command.args(["--package", &root.id.repr, "--target", triple, edges]);
+            trees.push((os, Activated::parse(&toolchain::read(command.args(Activated::FLAGS))?)));
         }
+        // Beside a binary a library is part of the solution; its examples only use it.
+        let library_role = if options.entry.is_some() { Role::OwnLibrary } else { Role::Solution };
+        let binary = Assembler::new(&packages, trees).program(root, main, library_role)?;
         Ok(Self {
             binary: Rc::new(binary),
-            workspace_root: metadata.workspace_root.clone(),
-            target_directory: metadata.target_directory.clone(),
-            built: OnceCell::new(),
+            workspace_root,
+            target_directory,
+            toolchain,
+            judge: options.judge.clone(),
+            platforms,
+            packages,
+            build_outputs,
+            files_read: RefCell::default(),
         })
     }
 
-    /// What a package's build script printed. Nothing is built unless this is asked of one.
-    pub fn build_output(&self, package: &Package) -> Result<Option<&BuildOutput>> {
-        if !package.targets.iter().any(|target| target.is("custom-build")) {
-            return Ok(None);
+    /// What a crate's build script printed. A script runs only when this is asked of it.
+    pub fn build_output(&self, target: &Target) -> Result<Option<&BuildOutput>> {
+        let Some(known) = self.build_outputs.get(&target.package.id) else { return Ok(None) };
+        if known.get().is_none() {
+            let _ = known.set(build_script::run(target, self)?);
         }
-        let built = match self.built.get() {
-            Some(built) => built,
-            None => {
-                let built = build_script::run_all(&self.binary)?;
-                self.built.get_or_init(|| built)
-            }
-        };
-        built.by_package.get(&package.id).map(Some).ok_or_else(|| {
-            let (name, cause) = (&package.name, built.stderr.trim());
-            Error::Refused(format!("the build script of {name} did not finish:\n{cause}"))
-        })
+        Ok(known.get())
+    }
+
+    /// Whether a cfg is set on all the platforms that the bundle is for, or on none of them.
+    pub fn platform_option(&self, name: &str, value: Option<&str>) -> Option<bool> {
+        let mut answers = self.platforms.iter().map(|platform| platform.option(name, value));
+        answers.next()?.filter(|&first| answers.all(|other| other == Some(first)))
+    }
+
+    /// The cfgs that the judge is known to set.
+    pub fn site_cfgs(&self) -> &[String] {
+        self.judge.cfgs.as_deref().unwrap_or_default()
+    }
+
+    /// The flags that link a procedural macro's own dependencies, once Cargo has built it.
+    pub fn macro_externs(&self, target: &Target, built: &Prebuilt) -> Vec<String> {
+        built.host_externs(self.packages.used_by(&target.package, DependencyKind::Normal))
+    }
+
+    pub fn cache(&self) -> PathBuf {
+        self.target_directory.join("bundle-cache")
+    }
+
+    /// Remembers that the bundle is made from a file.
+    pub fn note_read(&self, path: &Path) {
+        self.files_read.borrow_mut().insert(path.to_owned());
+    }
+
+    pub fn files_read(&self) -> Vec<PathBuf> {
+        self.files_read.borrow().iter().cloned().collect()
     }
 }
 
-fn choose_binary<'m>(package: &'m Package, wanted: Option<&str>) -> Result<&'m CargoTarget> {
-    let binaries: Vec<_> = package.targets.iter().filter(|target| target.is("bin")).collect();
-    let names = binaries.iter().map(|binary| binary.name.as_str()).collect::<Vec<_>>().join(", ");
-    let fail = |cause: String| Error::Setup(format!("{} has {cause}", package.name));
-    match (wanted.or(package.default_run.as_deref()), binaries.as_slice()) {
-        (_, []) => Err(fail("no binary to bundle".into())),
-        (None, [only]) => Ok(only),
-        (None, _) => Err(fail(format!("several binaries; choose one with --bin: {names}"))),
-        (Some(name), _) => (binaries.iter().copied().find(|binary| binary.name == name))
-            .ok_or_else(|| fail(format!("no binary `{name}`; it has: {names}"))),
-    }
-}
-
-struct Builder<'m> {
-    metadata: &'m Metadata,
-    activated: Activated,
-    root: &'m Package,
-    done: HashMap<&'m str, Rc<Target>>,
-}
-
-impl<'m> Builder<'m> {
-    fn library(&mut self, package: &'m Package) -> Result<Option<Rc<Target>>> {
-        let Some(library) = package.library() else { return Ok(None) };
-        if !self.done.contains_key(package.id.as_str()) {
-            let target = self.target(package, library)?;
-            self.done.insert(&package.id, Rc::new(target));
-        }
-        Ok(self.done.get(package.id.as_str()).cloned())
-    }
-
-    fn target(&mut self, package: &'m Package, target: &CargoTarget) -> Result<Target> {
-        let is_proc_macro = target.is("proc-macro");
-        let metadata = self.metadata;
-        let node = metadata.resolve.nodes.iter().find(|node| node.id == package.id);
-        let edges = node.filter(|_| !is_proc_macro).into_iter().flat_map(|node| &node.deps);
-        let mut dependencies = BTreeMap::new();
-        for edge in edges.filter(|edge| edge.is_normal()) {
-            if let Some(used) = metadata.packages.iter().find(|used| used.id == edge.pkg)
-                && (used.library().is_some_and(|library| library.is("proc-macro"))
-                    || self.activated.links(package, used))
-                && let Some(library) = self.library(used)?
-            {
-                dependencies.insert(edge.name.clone(), library);
-            }
-        }
-        let role = match package.source {
-            _ if package.id == self.root.id => Role::Solution,
-            None => Role::OwnLibrary,
-            Some(_) => Role::ThirdParty,
-        };
-        Ok(Target {
-            package: package.clone(),
-            name: target.name.clone(),
-            root_file: target.src_path.clone(),
-            edition: target.edition.parse()?,
-            role,
-            is_binary: target.is("bin"),
-            is_proc_macro,
-            features: self.activated.features(package),
-            dependencies,
-        })
+/// This machine's comes first.
+fn platforms_for(judge: &Judge) -> Vec<&'static Platform> {
+    match (Platform::of_this_machine(), judge.platform.as_deref().and_then(Platform::named)) {
+        (Some(ours), Some(theirs)) if ours.os == theirs.os => vec![ours],
+        (Some(ours), Some(theirs)) => vec![ours, theirs],
+        _ => Vec::new(),
     }
 }

@@ -6,6 +6,7 @@ mod imports;
 mod naming;
 mod older;
 mod paths;
+mod provided;
 mod roots;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,6 +23,8 @@ pub struct Layout {
     pub modules: BTreeMap<CrateId, String>,
     /// Libraries' attributes that only work at the top of the file.
     pub crate_attributes: BTreeSet<String>,
+    /// Their `#[macro_use]` of crates that the judge provides, which must stand there too.
+    pub macro_imports: BTreeSet<String>,
     /// One of the binary's macros would otherwise hide one that a library calls.
     pub libraries_first: bool,
 }
@@ -51,6 +54,7 @@ pub fn link(crates: &mut [Crate], edition: Edition) -> Result<Layout> {
     let layout = Layout {
         modules: naming::modules(&program, &references),
         crate_attributes: BTreeSet::new(),
+        macro_imports: BTreeSet::new(),
         libraries_first: exported::binary_hides_a_macro(&program, &references),
     };
     let (imports, edits) = Default::default();
@@ -59,6 +63,7 @@ pub fn link(crates: &mut [Crate], edition: Edition) -> Result<Layout> {
     linker.rewrite_crate_keywords();
     linker.rewrite_extern_crates();
     linker.rewrite_dependency_paths();
+    linker.name_provided_crates();
     linker.rename_exported_macros();
     linker.adapt_to_older_edition(edition);
     let Linker { layout, imports, mut edits, .. } = linker;

@@ -17,12 +17,14 @@ pub fn modules(program: &Program, references: &[Reference]) -> BTreeMap<CrateId,
         binary.dependencies.iter().find(|(_, id)| **id == library.id).map(|(name, _)| name)
     };
     libraries.sort_by_key(|library| known_as(library).is_none());
+    let provided = program.crates.iter().flat_map(|krate| krate.provided.values());
+    let provided: Vec<String> = provided.map(|target| target.crate_name()).collect();
     for library in libraries {
         let wanted = known_as(library).cloned().unwrap_or_else(|| library.target.crate_name());
         let numbered = (2..).map(|number| format!("{wanted}_crate{number}"));
         let mut names = [wanted.clone(), format!("{wanted}_crate")].into_iter().chain(numbered);
         let is_free = |name: &String| {
-            !modules.values().any(|taken| taken == name)
+            !modules.values().chain(&provided).any(|taken| taken == name)
                 && !means_something_else(program, references, name, library.id)
         };
         modules.extend(names.find(is_free).map(|name| (library.id, name)));

@@ -5,56 +5,119 @@ mod cfg;
 mod constants;
 mod files;
 mod module_path;
+mod named;
 mod settings;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-pub use constants::leftover;
+pub use constants::{leftover, settle};
 use files::Gatherer;
-use settings::Settings;
+pub use named::Named;
+pub use settings::{Settings, Variable};
 
+use crate::cache::files_in;
 use crate::error::{Error, Result};
-use crate::graph::{Graph, Target};
+use crate::graph::{Graph, Supply, Target};
 use crate::krate::{Crate, CrateId};
 use crate::source::Source;
 use crate::syntax::{Kind, Tree, lex};
 
-pub fn load(graph: &Graph) -> Result<Vec<Crate>> {
-    let mut crates = Vec::new();
-    load_crate(&graph.binary, graph, &mut crates)?;
-    constants::settle(&mut crates, graph)?;
-    Ok(crates)
+/// Loads the crates that the program names. Each is read once, however often they are listed.
+pub struct Loader<'g> {
+    graph: &'g Graph,
+    supply: Supply<'g>,
+    texts: HashMap<*const Target, Text>,
 }
 
-fn load_crate(target: &Rc<Target>, graph: &Graph, crates: &mut Vec<Crate>) -> Result<CrateId> {
-    if let Some(loaded) = crates.iter().find(|krate| Rc::ptr_eq(&krate.target, target)) {
-        return Ok(loaded.id);
+struct Text {
+    source: Source,
+    named: Named,
+}
+
+impl<'g> Loader<'g> {
+    pub fn new(graph: &'g Graph) -> Self {
+        Self { graph, supply: Supply::of(&graph.judge), texts: HashMap::new() }
     }
-    let source = if target.is_proc_macro {
-        stand_ins(target)?
-    } else {
-        Gatherer::gather(Settings::of(target, graph)?)?
-    };
-    let tokens = lex(source.text(), CrateId(0), target.edition).map_err(|e| e.within(&source))?;
-    let words: HashSet<&str> = tokens.iter().map(|token| token.name()).collect();
-    let mut dependencies = BTreeMap::new();
-    // Like rustc, we leave out a dependency that nothing names; another one's macro may name it.
-    let is_named = |name: &str, crates: &[Crate]| {
-        let path = format!("{name}::");
-        words.contains(name) || crates.iter().any(|krate| krate.source.text().contains(&path))
-    };
-    let (named, others): (Vec<_>, Vec<_>) =
-        target.dependencies.iter().partition(|(name, _)| words.contains(name.as_str()));
-    for (name, dependency) in named.into_iter().chain(others) {
-        if is_named(name, crates) {
-            dependencies.insert(name.clone(), load_crate(dependency, graph, crates)?);
+
+    pub fn crates(&mut self) -> Result<Vec<Crate>> {
+        loop {
+            let (mut crates, refusals) = (Vec::new(), self.supply.refusals());
+            self.add(&self.graph.binary, &mut crates)?;
+            if self.supply.refusals() == refusals {
+                return Ok(crates);
+            }
         }
     }
-    let id = CrateId(crates.len());
-    let (target, edition) = (target.clone(), target.edition);
-    crates.push(Crate { id, target, edition, source, dependencies, needed: true });
-    Ok(id)
+
+    /// Why crates are in the bundle although the judge has some of their names.
+    pub fn notes(&self, crates: &[Crate]) -> Vec<String> {
+        let needed = crates.iter().rev().filter(|krate| krate.needed);
+        needed.filter_map(|krate| self.supply.note_on(&krate.target)).collect()
+    }
+
+    fn add(&mut self, target: &Rc<Target>, crates: &mut Vec<Crate>) -> Result<CrateId> {
+        if let Some(loaded) = crates.iter().find(|krate| Rc::ptr_eq(&krate.target, target)) {
+            return Ok(loaded.id);
+        }
+        let key = Rc::as_ptr(target);
+        if !self.texts.contains_key(&key) {
+            let source = self.read(target)?;
+            self.texts.insert(key, Text { named: named_in(&source, target)?, source });
+        }
+        let (mut dependencies, mut provided) = (BTreeMap::new(), BTreeMap::new());
+        let mut unnamed: Vec<_> = target.dependencies.iter().collect();
+        // What one dependency's macros write may name another.
+        let mut by_provided_macros = Named::default();
+        while let Some(at) = unnamed.iter().position(|(name, _)| {
+            let own = &self.texts[&key].named;
+            let mut all = self.texts.values().map(|text| &text.named);
+            own.names(name)
+                || by_provided_macros.names(name)
+                || all.any(|other| own.names_through(other, name))
+        }) {
+            let (name, used) = unnamed.remove(at);
+            if !self.supply.serves(target, used) {
+                dependencies.insert(name.clone(), self.add(used, crates)?);
+                continue;
+            }
+            provided.insert(name.clone(), used.clone());
+            if used.is_proc_macro {
+                by_provided_macros.extend(named_in_files_of(used));
+            }
+        }
+        let (id, source) = (CrateId(crates.len()), self.texts[&key].source.clone());
+        let (target, edition) = (target.clone(), target.edition);
+        crates.push(Crate { id, target, edition, source, dependencies, provided, needed: true });
+        Ok(id)
+    }
+
+    fn read(&self, target: &Target) -> Result<Source> {
+        self.graph.note_read(&target.root_file);
+        self.graph.note_read(target.package.manifest_path.as_std_path());
+        if target.is_proc_macro {
+            return stand_ins(target);
+        }
+        let condition = target.only_on.map(|os| format!("#![cfg(target_os = {os:?})]\n"));
+        let mut source = Source::from(condition.unwrap_or_default());
+        source.push(Gatherer::gather(Settings::of(target, self.graph)?)?);
+        Ok(source)
+    }
+}
+
+fn named_in(source: &Source, target: &Target) -> Result<Named> {
+    let tokens = lex(source.text(), CrateId(0), target.edition);
+    Ok(Named::in_tokens(&tokens.map_err(|error| error.within(source))?))
+}
+
+/// A procedural macro that is never run here can only write what stands somewhere in its files.
+fn named_in_files_of(target: &Target) -> Named {
+    let mut named = Named::default();
+    for file in files_in(&target.root_file.with_file_name("")) {
+        let text = Source::from(files::read_text(&file).unwrap_or_default());
+        named.extend(named_in(&text, target).unwrap_or_default());
+    }
+    named
 }
 
 /// Empty macros with the names of a crate's procedural ones, so that uses of them can be found.

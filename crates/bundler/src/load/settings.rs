@@ -1,8 +1,9 @@
 //! What Cargo tells rustc about one crate: its cfgs and its variables.
 
+use std::path::Path;
+
 use crate::error::Result;
-use crate::graph::{BuildOutput, Graph, Target};
-use crate::krate::Role;
+use crate::graph::{BuildOutput, Graph, Role, Target};
 use crate::syntax::{Kind, Token, split_at_commas};
 
 /// Cargo never sets these for `cargo run`.
@@ -15,6 +16,7 @@ const JUDGE_KNOWS: [&str; 6] =
 #[derive(Clone, Copy)]
 pub struct Settings<'g> {
     pub target: &'g Target,
+    graph: &'g Graph,
     built: Option<&'g BuildOutput>,
 }
 
@@ -27,7 +29,7 @@ pub enum Variable {
 
 impl<'g> Settings<'g> {
     pub fn of(target: &'g Target, graph: &'g Graph) -> Result<Self> {
-        Ok(Self { target, built: graph.build_output(&target.package)? })
+        Ok(Self { target, graph, built: graph.build_output(target)? })
     }
 
     /// Whether a cfg is set, or `None` if only the judge's compiler knows.
@@ -39,7 +41,11 @@ impl<'g> Settings<'g> {
         if name == "feature" {
             return Some(value.is_some_and(|feature| self.target.features.contains(feature)));
         }
+        if let Some(is_set) = self.graph.platform_option(name, value) {
+            return Some(is_set);
+        }
         let judge_knows = name.starts_with("target_")
+            || self.graph.site_cfgs().iter().any(|cfg| cfg.split('=').next() == Some(name))
             || JUDGE_KNOWS.contains(&name)
             || name.to_lowercase().contains("judge");
         // The author may have a use for any name; in other people's crates it is `loom` or such.
@@ -58,34 +64,15 @@ impl<'g> Settings<'g> {
     }
 
     fn cargo_variable(&self, name: &str) -> Option<String> {
-        let Target { package, .. } = self.target;
-        let release = package.version.split('+').next().unwrap_or_default();
-        let (numbers, pre) = release.split_once('-').unwrap_or((release, ""));
-        let number = |index: usize| numbers.split('.').nth(index).unwrap_or_default().to_owned();
-        let optional = |value: &Option<String>| value.clone().unwrap_or_default();
-        Some(match name {
-            "CARGO_PKG_NAME" => package.name.clone(),
-            "CARGO_PKG_VERSION" => package.version.clone(),
-            "CARGO_PKG_VERSION_MAJOR" => number(0),
-            "CARGO_PKG_VERSION_MINOR" => number(1),
-            "CARGO_PKG_VERSION_PATCH" => number(2),
-            "CARGO_PKG_VERSION_PRE" => pre.to_owned(),
-            "CARGO_PKG_AUTHORS" => package.authors.join(":"),
-            "CARGO_PKG_DESCRIPTION" => optional(&package.description),
-            "CARGO_PKG_HOMEPAGE" => optional(&package.homepage),
-            "CARGO_PKG_REPOSITORY" => optional(&package.repository),
-            "CARGO_PKG_LICENSE" => optional(&package.license),
-            "CARGO_PKG_LICENSE_FILE" => optional(&package.license_file),
-            "CARGO_PKG_README" => optional(&package.readme),
-            "CARGO_PKG_RUST_VERSION" => optional(&package.rust_version),
-            "CARGO_MANIFEST_DIR" => package.folder().display().to_string(),
-            "CARGO_MANIFEST_PATH" => package.manifest_path.display().to_string(),
-            "CARGO_CRATE_NAME" => self.target.crate_name(),
-            "CARGO_BIN_NAME" if self.target.is_binary => self.target.name.clone(),
-            "CARGO_PRIMARY_PACKAGE" if self.target.role == Role::Solution => "1".to_owned(),
-            "OUT_DIR" => self.built?.out_dir.clone(),
-            _ => return None,
-        })
+        if name == "OUT_DIR" {
+            return Some(self.built?.out_dir.clone());
+        }
+        self.target.cargo_variables().into_iter().find(|set| set.0 == name).map(|set| set.1)
+    }
+
+    /// Remembers that the bundle is made from a file, so that it is never written over that one.
+    pub fn note_read(&self, path: &Path) {
+        self.graph.note_read(path);
     }
 
     /// The text that a literal, `concat!`, `env!` or `stringify!` of one word stands for.

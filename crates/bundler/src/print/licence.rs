@@ -54,7 +54,7 @@ fn identifiers(package: &Package) -> impl Iterator<Item = &str> {
 
 /// From the licence files, and from the comment that opens the crate's root file.
 fn copyrights(target: &Target) -> Vec<String> {
-    let folder = target.package.folder();
+    let folder = target.folder();
     let is_legal = |path: &PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
         ["LICEN", "COPY", "NOTICE"].iter().any(|start| name.starts_with(start))

@@ -33,6 +33,23 @@ impl Minified {
     }
 }
 
+/// A judge's limit on the size of a file.
+pub struct Limit {
+    most: usize,
+    unit: &'static str,
+    measure: fn(&str) -> usize,
+}
+
+impl Limit {
+    pub fn bytes(most: usize) -> Self {
+        Self { most, unit: "bytes", measure: str::len }
+    }
+
+    pub fn characters(most: usize) -> Self {
+        Self { most, unit: "characters", measure: |text| text.chars().count() }
+    }
+}
+
 pub struct Printer<'p> {
     /// The binary, then the libraries in the order in which they are shown.
     crates: Vec<&'p Crate>,
@@ -49,25 +66,26 @@ impl<'p> Printer<'p> {
     }
 
     /// The most readable text, from `least` on, that fits.
-    pub fn fit(&self, least: Minified, max_bytes: Option<usize>) -> Result<String> {
+    pub fn fit(&self, least: Minified, limits: &[Limit]) -> Result<String> {
         let levels =
             [Minified::Nothing, Minified::ThirdParty, Minified::Libraries, Minified::Everything];
-        let mut size = 0;
+        let mut excess = None;
         for level in levels.into_iter().filter(|&level| level >= least) {
             let file = self.file(level)?;
-            size = file.text().len();
-            if max_bytes.is_none_or(|limit| size <= limit) {
+            let mut sizes = limits.iter().map(|limit| (limit, (limit.measure)(file.text())));
+            excess = sizes.find(|(limit, size)| *size > limit.most);
+            if excess.is_none() {
                 return Ok(file.text().to_owned());
             }
         }
-        let limit = max_bytes.unwrap_or_default();
+        let (Limit { most, unit, measure }, mut size) = excess.expect("a level was tried");
         let mut message =
-            format!("the bundle is {size} bytes even when minified, and the limit is {limit}:");
+            format!("the bundle is {size} {unit} even when minified, and the limit is {most}:");
         for krate in &self.crates {
-            let bytes = self.section(krate, Minified::Everything)?.text().len();
+            let share = measure(self.section(krate, Minified::Everything)?.text());
             let kind = if krate.target.is_binary { " (binary)" } else { "" };
-            let _ = write!(message, "\n{bytes:>9}  {}{kind}", krate.target.package.name);
-            size -= bytes.min(size);
+            let _ = write!(message, "\n{share:>9}  {}{kind}", krate.target.package.name);
+            size -= share.min(size);
         }
         let _ = write!(message, "\n{size:>9}  heading and licence text");
         Err(Error::TooLarge(message))
@@ -81,6 +99,9 @@ impl<'p> Printer<'p> {
             file.push(format!("{attribute}\n"));
         }
         let mut libraries = Source::default();
+        for import in &self.layout.macro_imports {
+            libraries.push(format!("{gap}{import}\n"));
+        }
         for library in &self.crates[1..] {
             libraries.push(gap);
             libraries.push(self.section(library, minified)?);
