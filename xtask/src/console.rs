@@ -4,6 +4,9 @@ use std::env;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
 
 /// Prints a line on stderr. Unlike `eprintln!`, it cannot panic.
 macro_rules! note {
@@ -99,6 +102,27 @@ impl Drop for Progress {
         if self.is_shown {
             let _ = write!(Console::Stderr, "\x1b[K");
         }
+    }
+}
+
+/// While this lives, a slow step says now and then that it is still at work.
+pub struct Waiting {
+    _until_dropped: mpsc::Sender<()>,
+}
+
+impl Waiting {
+    /// `task` is such as `building boj-1600`.
+    pub fn on(task: &str) -> Self {
+        let (task, start) = (task.to_owned(), Instant::now());
+        let (sender, dropped) = mpsc::channel();
+        thread::spawn(move || {
+            let mut pause = Duration::from_secs(3);
+            while dropped.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+                note!("still {task} ({} s)", start.elapsed().as_secs());
+                pause = Duration::from_secs(15);
+            }
+        });
+        Self { _until_dropped: sender }
     }
 }
 

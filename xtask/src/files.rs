@@ -1,11 +1,14 @@
 //! Writes files so that nobody sees half of one.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
+
+use crate::console::short;
 
 /// Writes `path`, and any missing folders above it, in place of what was there.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -35,4 +38,33 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     file.write_all(bytes)?;
     Ok(file)
+}
+
+/// Paths within a folder, and their contents.
+pub type Tree = BTreeMap<String, Vec<u8>>;
+
+/// Creates each folder with its files, or else none of them.
+///
+/// Half a crate would stop every Cargo command, so all is written in `aside` and then moved in.
+pub fn create_folders(aside: &Path, folders: &[(&Path, &Tree)]) -> Result<()> {
+    let stage = tempfile::tempdir_in(aside);
+    let stage = stage.with_context(|| format!("cannot write in {}", aside.display()))?;
+    let staged = |index: usize| stage.path().join(index.to_string());
+    for (index, (folder, tree)) in folders.iter().enumerate() {
+        let create = || {
+            fs::create_dir(staged(index))?;
+            for (relative, bytes) in *tree {
+                let path = staged(index).join(relative);
+                fs::create_dir_all(path.parent().unwrap_or(aside))?;
+                fs::write(path, bytes)?;
+            }
+            fs::create_dir_all(folder.parent().unwrap_or(aside))?;
+            fs::rename(staged(index), folder)
+        };
+        if let Err(error) = create() {
+            (0..index).for_each(|earlier| drop(fs::rename(folders[earlier].0, staged(earlier))));
+            return Err(error).with_context(|| format!("cannot create {}", short(folder)));
+        }
+    }
+    Ok(())
 }

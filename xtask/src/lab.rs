@@ -7,13 +7,17 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use gridjump_judge::{Execution, Limits, Metadata, Problem, Program, tether};
+use gridjump_judge::lab_messages::{Opinion, REFERENCE, Refusal, Request};
+use gridjump_judge::{Execution, Limits, Problem, Program, Rules, file_of, tether};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::compile;
 use crate::console::{note, short};
+use crate::home::Home;
+use crate::{compile, invocation};
+
+pub const NO_REPLY: &str = "the lab did not reply; its `main` must return `Lab::main`";
 
 const REFERENCE_LIMITS: Limits = Limits { time: Duration::from_secs(60), memory_bytes: 2 << 30 };
 
@@ -21,36 +25,32 @@ pub struct Lab {
     executable: PathBuf,
 }
 
-/// What a lab makes of an input that the user gave.
-#[derive(Deserialize)]
-pub struct Reading {
-    /// The parser's error.
-    illegal: Option<String>,
-    warnings: Option<Vec<String>>,
-    pub text: Option<String>,
-    pub svg: Option<String>,
-}
-
-impl Reading {
-    /// Prints what the parser had to say, and tells whether it took the input.
-    pub fn report(&self) -> bool {
-        self.warnings.iter().flatten().for_each(|warning| note!("warning: {warning}"));
-        self.illegal.iter().for_each(|error| note!("error: {error}"));
-        self.illegal.is_none()
-    }
+/// That the problem has no lab, and how it gets one in this workspace.
+pub fn advice(problem: &Problem) -> String {
+    let (name, folder) = (&problem.name, problem.folder());
+    let lack = format!("{name} has no lab, which generates, answers and shrinks inputs.");
+    let Some(dependency) = Home::find().ok().and_then(|it| it.dependency("gridjump-lab", folder))
+    else {
+        let xtask = invocation::xtask();
+        return format!(
+            "{lack} For one, first run `{xtask} init --from URL`, with the URL of gridjump's git \
+             repository."
+        );
+    };
+    let steps = format!(
+        include_str!("missing_lab.txt"),
+        name = name,
+        dependency = dependency,
+        manifest = short(&problem.manifest_path),
+        lab = short(&folder.join("lab.rs")),
+    );
+    format!("{lack} {}", steps.trim_end())
 }
 
 impl Lab {
     /// Builds the problem's lab, or says what to add if it has none.
     pub fn build(problem: &Problem) -> Result<Self> {
-        let Some(target) = &problem.lab else {
-            bail!(
-                include_str!("missing_lab.txt"),
-                name = problem.name,
-                manifest = short(&problem.manifest_path),
-                lab = short(&problem.folder().join("lab.rs")),
-            );
-        };
+        let target = problem.lab.as_ref().with_context(|| advice(problem))?;
         let executable = compile::example(problem, target)?;
         let broken = || format!("cannot build {}", short(&target.source));
         Ok(Self { executable: executable.with_context(broken)? })
@@ -58,9 +58,8 @@ impl Lab {
 
     /// The reference's answer.
     pub fn answer(&self, input: File) -> Result<Vec<u8>> {
-        let mut rules = Metadata::default().rules;
-        rules.limits = REFERENCE_LIMITS;
-        match rules.execute(&Program::executable(&self.executable).arg("reference"), input)? {
+        let reference = Program::executable(&self.executable).arg(REFERENCE);
+        match Rules::new(REFERENCE_LIMITS).execute(&reference, input)? {
             Execution::Finished { output, .. } => Ok(output),
             Execution::Failed(run) => {
                 bail!(
@@ -72,33 +71,47 @@ impl Lab {
         }
     }
 
+    /// Prints what the lab's parser says of `input`. `None` means that it is illegal.
+    pub fn opinion(&self, request: &Request, input: &[u8]) -> Result<Option<Opinion>> {
+        let opinion: Opinion = self.ask(request, file_of(input)?.into())?;
+        opinion.warnings.iter().flatten().for_each(|warning| note!("warning: {warning}"));
+        opinion.illegal.iter().for_each(|error| note!("error: {error}"));
+        Ok(opinion.illegal.is_none().then_some(opinion))
+    }
+
     /// Makes a request that has one reply.
-    pub fn ask<T: DeserializeOwned>(&self, request: &Value, stdin: Stdio) -> Result<T> {
+    pub fn ask<T: DeserializeOwned>(&self, request: &Request, stdin: Stdio) -> Result<T> {
         let mut last = None;
         self.converse(request, stdin, |reply| {
             last = Some(reply);
             Ok(())
         })?;
-        last.context("the lab did not reply; its `main` must return `Lab::main`")
+        last.context(NO_REPLY)
     }
 
     /// Makes a request, and hands over each reply as it comes.
     pub fn converse<T: DeserializeOwned>(
         &self,
-        request: &Value,
+        request: &Request,
         stdin: Stdio,
         mut on_reply: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
         let mut command = Command::new(&self.executable);
-        command.arg(request.to_string()).stdin(stdin).stdout(Stdio::piped());
+        command.arg(serde_json::to_string(request)?).stdin(stdin).stdout(Stdio::piped());
         let mut child = tether(&mut command).spawn().context("cannot start the lab")?;
         let replies = BufReader::new(child.stdout.take().context("the lab has no stdout")?);
         for line in replies.split(b'\n') {
             let line = line?;
             match serde_json::from_slice(&line) {
-                Ok(Value::Object(reply)) => match reply.get("error").and_then(Value::as_str) {
-                    Some(error) => bail!("{error}"),
-                    None => on_reply(T::deserialize(reply).context("cannot understand the lab")?)?,
+                Ok(reply @ Value::Object(_)) => match Refusal::deserialize(&reply) {
+                    // Our own rules took every key, so the lab's are older.
+                    Ok(Refusal { error }) if error.contains("is no key") => {
+                        bail!("{error}\nthe lab is older than xtask: `cargo update gridjump-lab`")
+                    }
+                    Ok(Refusal { error }) => bail!("{error}"),
+                    Err(_) => {
+                        on_reply(T::deserialize(reply).context("cannot understand the lab")?)?
+                    }
                 },
                 // The author's own printing.
                 _ if !line.is_empty() => note!("{}", String::from_utf8_lossy(&line)),

@@ -4,6 +4,8 @@ mod commands;
 mod compile;
 mod console;
 mod files;
+mod home;
+mod invocation;
 mod judging;
 mod lab;
 mod new_case;
@@ -13,37 +15,54 @@ mod stdin;
 
 use std::process::ExitCode;
 
+use anyhow::Result;
 use clap::Parser;
 
 use crate::outcome::Outcome;
 
 /// Start, judge, stress, explain, time and bundle solutions to online-judge problems.
 ///
-/// A problem is a package's name (boj-1600) or its number alone (1600).
+/// A problem is a package (boj-1600, or 1600), one of its binaries (abc300/a), or a path in either.
 /// Exit status: 0 on success, 1 when the thing checked fails, 2 on wrong usage or set-up.
 #[derive(Parser)]
-#[command(name = "xtask", bin_name = "cargo xtask", version, verbatim_doc_comment)]
+#[command(name = "xtask", bin_name = usual_name(), version, verbatim_doc_comment)]
 enum Command {
+    Init(commands::init::Args),
     New(commands::new::Args),
-    AddCase(commands::add_case::Args),
+    Watch(commands::watch::Args),
     Judge(commands::judge::Args),
+    Bundle(commands::bundle::Args),
+    AddCase(commands::add_case::Args),
     Stress(commands::stress::Args),
     Explain(commands::explain::Args),
     Bench(commands::bench::Args),
-    Bundle(commands::bundle::Args),
+    #[command(hide = true)]
+    WatchRound(commands::watch::round::Flags),
+}
+
+impl Command {
+    fn run(self) -> Result<Outcome> {
+        match self {
+            Self::Init(args) => commands::init::run(args),
+            Self::New(args) => commands::new::run(args),
+            Self::Watch(args) => commands::watch::run(args),
+            Self::Judge(args) => commands::judge::run(args),
+            Self::Bundle(args) => commands::bundle::run(args),
+            Self::AddCase(args) => commands::add_case::run(args),
+            Self::Stress(args) => commands::stress::run(args),
+            Self::Explain(args) => commands::explain::run(args),
+            Self::Bench(args) => commands::bench::run(args),
+            Self::WatchRound(flags) => commands::watch::round::run(flags),
+        }
+    }
+}
+
+fn usual_name() -> &'static str {
+    if invocation::source_folder().is_some() { "cargo xtask" } else { "xtask" }
 }
 
 fn main() -> ExitCode {
-    let result = match Command::parse() {
-        Command::New(args) => commands::new::run(args),
-        Command::AddCase(args) => commands::add_case::run(args),
-        Command::Judge(args) => commands::judge::run(args),
-        Command::Stress(args) => commands::stress::run(args),
-        Command::Explain(args) => commands::explain::run(args),
-        Command::Bench(args) => commands::bench::run(args),
-        Command::Bundle(args) => commands::bundle::run(args),
-    };
-    match result {
+    match Command::parse().run() {
         Ok(Outcome::Passed) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::from(1),
         Err(error) => {

@@ -36,12 +36,19 @@ impl NewCase {
         }
     }
 
-    pub fn save(&self, input: &str, answer: &str) -> Result<()> {
+    /// Returns the names of the files that it wrote.
+    pub fn save(&self, input: &[u8], answer: Option<&[u8]>) -> Result<String> {
         self.ensure_is_free()?;
         // The answer goes first: alone, it is no case and fails nothing.
-        files::create(&self.answer, answer.as_bytes())?;
-        files::create(&self.input, input.as_bytes()).inspect_err(|_| {
-            let _ = fs::remove_file(&self.answer);
-        })
+        answer.map(|answer| files::create(&self.answer, answer)).transpose()?;
+        files::create(&self.input, input).inspect_err(|_| {
+            let _ = answer.map(|_| fs::remove_file(&self.answer));
+        })?;
+        Ok(self.files(answer.is_some()))
+    }
+
+    pub fn files(&self, has_answer: bool) -> String {
+        let (input, answer) = (short(&self.input), short(&self.answer));
+        if has_answer { format!("{input} and {answer}") } else { input.to_string() }
     }
 }

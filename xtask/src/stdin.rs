@@ -1,7 +1,6 @@
 //! The input that a user hands to `explain` and `add-case`.
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read, Seek, Write};
+use std::io::{self, IsTerminal, Read};
 
 use anyhow::{Context, Result, ensure};
 
@@ -17,12 +16,4 @@ pub fn read() -> Result<Vec<u8>> {
     io::stdin().take(limit + 1).read_to_end(&mut bytes).context("cannot read the input")?;
     ensure!(bytes.len() as u64 <= limit, "the input is larger than {MAX_MEGABYTES} MB");
     Ok(bytes)
-}
-
-/// A nameless file of these bytes, to be another program's standard input.
-pub fn as_file(bytes: &[u8]) -> Result<File> {
-    let mut file = tempfile::tempfile()?;
-    file.write_all(bytes)?;
-    file.rewind()?;
-    Ok(file)
 }

@@ -2,25 +2,47 @@
 //!
 //! A [`Workspace`] holds [`Problem`]s. A problem's [`Metadata`] gives its [`Rules`], which judge a
 //! [`Program`] on a [`Case`].
+//!
+//! Items that this documentation hides are for the project's own tools, and are no promise.
 
 mod case;
 mod compare;
+mod jury;
+#[doc(hidden)]
+pub mod lab_messages;
+mod limits;
 mod lookup;
+#[doc(hidden)]
+pub mod messages;
 mod metadata;
 mod os;
 mod problem;
 mod program;
 mod rules;
+mod run;
+mod site;
+mod streams;
 mod text;
 mod verdict;
 mod workspace;
 
-pub use case::{Case, Cases};
+pub use case::Case;
+pub use limits::{Limits, Usage};
 pub use metadata::Metadata;
 pub use os::tether;
 pub use problem::{Problem, Target};
-pub use program::{Limits, Program, Usage};
+pub use program::Program;
 pub use rules::{Execution, Rules};
 pub use text::{decode, visible};
 pub use verdict::{Judgement, Verdict};
 pub use workspace::{Workspace, cargo};
+#[doc(hidden)]
+pub use {
+    case::Cases,
+    jury::Dialogue,
+    os::{Family, Turn},
+    rules::Observation,
+    site::{Site, SiteCrate},
+    streams::file_of,
+    text::{abridged, plain},
+};

@@ -1,14 +1,15 @@
 //! `[package.metadata.judge]`, over the defaults in `[workspace.metadata.judge]`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
-use crate::compare::Comparison;
-use crate::program::{Limits, MEGABYTE};
-use crate::rules::{Checker, Rules};
+use crate::compare::Strictness;
+use crate::jury::{Convention, Juror};
+use crate::limits::MEGABYTE;
+use crate::{Limits, Rules};
 
 const KEYS: &str = "title, url, site, time-limit-ms, memory-limit-mb, compare, tolerance, checker, \
     interactor, convention, input-file, output-file, edition and max-bytes";
@@ -28,7 +29,7 @@ pub struct Metadata {
 impl Default for Metadata {
     fn default() -> Self {
         let limits = Limits { time: Duration::from_secs(2), memory_bytes: 256 * MEGABYTE };
-        let rules = Rules { limits, comparison: Comparison::default(), checker: None };
+        let rules = Rules::new(limits);
         Self { title: None, url: None, rules, edition: None, max_bytes: None }
     }
 }
@@ -62,6 +63,16 @@ impl Keys {
                 let count = value.as_u64().filter(|count| (1..=1_000_000_000).contains(count));
                 count.with_context(|| wrong("a whole number from 1 to 1000000000"))
             };
+            let juror = |role| {
+                let line = text().ok().filter(|line| !line.trim().is_empty());
+                anyhow::Ok(Juror::new(role, line.with_context(|| wrong("a command"))?, folders))
+            };
+            let file_name = || {
+                let is_name = |name: &String| {
+                    !name.contains(['/', '\\', ':', '\0']) && Path::new(name).file_name().is_some()
+                };
+                text().ok().filter(is_name).with_context(|| wrong("a file's name, with no folder"))
+            };
             match key.as_str() {
                 "bin" | "sites" if !value.is_object() => bail!(wrong("a table")),
                 // These say nothing of this problem, and are read where they are used.
@@ -78,12 +89,14 @@ impl Keys {
                     metadata.rules.comparison.tolerance =
                         Some(error.with_context(|| wrong("a number from 0"))?);
                 }
-                "checker" => {
-                    let line = text().ok().filter(|line| !line.trim().is_empty());
-                    let line = line.with_context(|| wrong("a command"))?;
-                    metadata.rules.checker =
-                        Some(Checker { folder: home_of(&line, folders), line });
+                "compare" => {
+                    metadata.rules.comparison.strictness = one_of(key, value, &Strictness::NAMED)?;
                 }
+                "convention" => metadata.rules.convention = one_of(key, value, &Convention::NAMED)?,
+                "checker" => metadata.rules.checker = Some(juror("checker")?),
+                "interactor" => metadata.rules.interactor = Some(juror("interactor")?),
+                "input-file" => metadata.rules.streams.input_file = Some(file_name()?),
+                "output-file" => metadata.rules.streams.output_file = Some(file_name()?),
                 "edition" => {
                     let names =
                         |year: &u16| *value == *year || value.as_str() == Some(&year.to_string());
@@ -98,12 +111,12 @@ impl Keys {
     }
 }
 
-/// The first folder that holds a file which the command names, or else simply the first.
-fn home_of(line: &str, folders: [&Path; 2]) -> PathBuf {
-    let words = line.split_whitespace().map(|word| Path::new(word.trim_matches(['"', '\''])));
-    let paths: Vec<_> = words.filter(|word| word.is_relative()).collect();
-    let is_home = |folder: &&Path| paths.iter().any(|path| folder.join(path).is_file());
-    folders.into_iter().find(is_home).unwrap_or(folders[0]).to_owned()
+/// The choice that `value` names.
+fn one_of<T: Copy>(key: &str, value: &Value, choices: &[(&str, T)]) -> Result<T> {
+    let chosen = choices.iter().find(|(name, _)| value == name);
+    let names: Vec<_> = choices.iter().map(|(name, _)| format!("\"{name}\"")).collect();
+    let wrong = || format!("`{key}` must be one of {}, but is {value}", names.join(", "));
+    Ok(chosen.with_context(wrong)?.1)
 }
 
 #[cfg(test)]
@@ -142,6 +155,9 @@ mod tests {
             json!({ "memory-limit-mb": 0 }),
             json!({ "tolerance": -0.1 }),
             json!({ "checker": " " }),
+            json!({ "compare": "tokens" }),
+            json!({ "input-file": "../gift.in" }),
+            json!({ "bin": "a" }),
             json!({ "edition": 2020 }),
             json!({ "title": 1600 }),
         ]

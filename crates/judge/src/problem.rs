@@ -8,7 +8,7 @@ use cargo_metadata::Package;
 use serde_json::Value;
 
 use crate::metadata::{Keys, Level};
-use crate::{Cases, Metadata};
+use crate::{Cases, Metadata, Site};
 
 /// A member of the workspace, with its default binary unless another has been chosen.
 #[derive(Clone, Debug)]
@@ -89,7 +89,13 @@ impl Problem {
 
     /// Reads the judge metadata. It is checked only here, so a fault in it stops no other problem.
     pub fn metadata(&self) -> Result<Metadata> {
-        Ok(self.keys()?.metadata)
+        let Keys { mut metadata, site } = self.keys()?;
+        if let Some(name) = site {
+            let site = Site::named(&name, &self.shared.defaults["sites"]);
+            let place = || format!("{}: `site`", self.manifest_path.display());
+            metadata.rules.stack_bytes = site.with_context(place)?.stack_bytes;
+        }
+        Ok(metadata)
     }
 
     fn keys(&self) -> Result<Keys> {
@@ -109,6 +115,8 @@ impl Problem {
                 keys.apply(table, Level::Binary, [folder, root]).with_context(place)?;
             }
         }
+        let rules = &keys.metadata.rules;
+        rules.ensure_coherent().with_context(|| self.manifest_path.display().to_string())?;
         Ok(keys)
     }
 

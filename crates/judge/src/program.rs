@@ -1,90 +1,23 @@
-//! A program to run, the limits to run it under, and what a run leaves behind.
+//! A program to run.
 
 use std::ffi::OsString;
 use std::fmt;
 use std::fs::File;
-use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus};
+use std::path::{self, Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use crate::{os, text};
-
-pub(crate) const MEGABYTE: u64 = 1 << 20;
-
-/// What one run may use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Limits {
-    /// CPU time, over all the program's threads and processes.
-    pub time: Duration,
-    /// Resident memory.
-    pub memory_bytes: u64,
-}
-
-impl Limits {
-    pub(crate) const OUTPUT_BYTES: usize = 64 << 20;
-
-    /// How long a program may go without asking for a processor.
-    pub(crate) fn idle_time(self) -> Duration {
-        2 * self.time + self.time.min(Duration::from_secs(1))
-    }
-}
-
-/// What one run used.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Usage {
-    /// CPU time, or wall time where the system does not tell.
-    pub time: Duration,
-    /// Peak resident memory, where the system tells.
-    pub memory_bytes: Option<u64>,
-}
-
-/// Why a run was ended from outside.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stop {
-    /// The run's usage shows which limit it passed.
-    OverLimit,
-    Idle,
-    TooMuchOutput,
-}
-
-pub(crate) struct Run {
-    pub status: ExitStatus,
-    pub stop: Option<Stop>,
-    pub usage: Usage,
-    pub streams: Streams,
-}
-
-/// All of a run's stdout, and the end of its stderr.
-#[derive(Default)]
-pub(crate) struct Streams {
-    pub stdout: Vec<u8>,
-    pub stderr: Vec<u8>,
-}
-
-impl Streams {
-    const KEPT_STDERR_BYTES: usize = 16 << 10;
-
-    pub fn push_stdout(&mut self, bytes: &[u8]) {
-        if !self.is_flooded() {
-            self.stdout.extend_from_slice(bytes);
-        }
-    }
-
-    pub fn push_stderr(&mut self, bytes: &[u8]) {
-        self.stderr.extend_from_slice(bytes);
-        self.stderr.drain(..self.stderr.len().saturating_sub(Self::KEPT_STDERR_BYTES));
-    }
-
-    pub fn is_flooded(&self) -> bool {
-        self.stdout.len() > Limits::OUTPUT_BYTES
-    }
-}
+use crate::run::{self, Run};
+use crate::{Limits, messages, os};
 
 /// An executable file, or a command line in any language.
 #[derive(Clone, Debug)]
-pub struct Program(Kind);
+pub struct Program {
+    kind: Kind,
+    variables: Vec<(&'static str, &'static str)>,
+}
 
 #[derive(Clone, Debug)]
 enum Kind {
@@ -95,12 +28,12 @@ enum Kind {
 impl Program {
     /// The executable at `path`, with no arguments.
     pub fn executable(path: impl Into<PathBuf>) -> Self {
-        Self(Kind::Direct { executable: path.into(), args: Vec::new() })
+        Self::new(Kind::Direct { executable: path.into(), args: Vec::new() })
     }
 
     /// Adds an argument for an executable. A command line has all its own.
     pub fn arg(mut self, arg: &str) -> Self {
-        if let Kind::Direct { args, .. } = &mut self.0 {
+        if let Kind::Direct { args, .. } = &mut self.kind {
             args.push(arg.into());
         }
         self
@@ -108,21 +41,18 @@ impl Program {
 
     /// A line for the system's shell. Plain words run without one, so that its time is not counted.
     pub fn command_line(line: &str) -> Result<Self> {
-        let is_plain = |letter: char| letter.is_alphanumeric() || " /._-+,:@".contains(letter);
+        let is_plain = |letter: char| {
+            letter.is_alphanumeric() || " ._-+,:@".contains(letter) || path::is_separator(letter)
+        };
         let mut words = line.split_whitespace();
         let Some(first) = words.next() else { bail!("the command is empty") };
         Ok(if Path::new(line).components().count() > 1 && Path::new(line).is_file() {
             Self::executable(line)
         } else if let Some(executable) = os::locate(first).filter(|_| line.chars().all(is_plain)) {
-            Self(Kind::Direct { executable, args: words.map(OsString::from).collect() })
+            Self::new(Kind::Direct { executable, args: words.map(OsString::from).collect() })
         } else {
-            Self(Kind::Shell(line.to_owned()))
+            Self::new(Kind::Shell(line.to_owned()))
         })
-    }
-
-    /// Runs on `stdin` to the end, or to a limit. It is an error if the program cannot start.
-    pub(crate) fn run(&self, stdin: File, limits: Limits) -> Result<Run> {
-        run_command(self.command(), stdin, limits).with_context(|| format!("cannot run `{self}`"))
     }
 
     /// Times one run with as little overhead as can be, for a program that has been judged on
@@ -130,34 +60,84 @@ impl Program {
     pub fn time(&self, stdin: File, limits: Limits) -> Result<Duration> {
         let mut command = self.command();
         command.stdin(stdin);
-        os::time(command, limits)?.with_context(|| format!("`{self}` failed while it was timed"))
+        run::time(command, limits)?.with_context(|| format!("`{self}` failed while it was timed"))
     }
 
-    fn command(&self) -> Command {
-        match &self.0 {
+    /// Adds a last word, to a command line too.
+    #[doc(hidden)]
+    pub fn followed_by(mut self, number: u64) -> Self {
+        if let Kind::Shell(line) = &mut self.kind {
+            *line = format!("{} {number}", line.trim_end());
+        }
+        self.arg(&number.to_string())
+    }
+
+    #[doc(hidden)]
+    pub fn with_variable(mut self, name: &'static str, value: &'static str) -> Self {
+        self.variables.push((name, value));
+        self
+    }
+
+    fn new(kind: Kind) -> Self {
+        Self { kind, variables: Vec::new() }
+    }
+
+    pub(crate) fn command(&self) -> Command {
+        let mut command = match &self.kind {
             Kind::Direct { executable, args } => {
                 let mut command = Command::new(executable);
                 command.args(args);
                 command
             }
             Kind::Shell(line) => os::shell(line, &[]),
-        }
+        };
+        command.envs(self.variables.iter().copied());
+        command
     }
-}
 
-/// Runs `command`, taking a shell's complaint that it has no such program as an error.
-pub(crate) fn run_command(mut command: Command, stdin: File, limits: Limits) -> Result<Run> {
-    command.stdin(stdin);
-    let run = os::run(command, limits)?;
-    if os::shell_could_not_start(run.status, &run.streams.stderr) {
-        bail!("{}", text::last_lines(&run.streams.stderr).join("; "));
+    /// The same program for another folder: words that name files here get their whole paths,
+    /// unless they are among the names that are `meant_there`.
+    pub(crate) fn for_elsewhere(&self, meant_there: &[&str]) -> Self {
+        let whole = |word: &Path| {
+            let is_here = word.is_file() && !meant_there.iter().any(|name| word == *name);
+            path::absolute(word).ok().filter(|_| is_here)
+        };
+        let kind = match &self.kind {
+            Kind::Direct { executable, args } => {
+                let arg = |arg: &OsString| whole(arg.as_ref()).map_or(arg.clone(), OsString::from);
+                let executable = whole(executable).unwrap_or(executable.clone());
+                Kind::Direct { executable, args: args.iter().map(arg).collect() }
+            }
+            Kind::Shell(line) => {
+                let word = |word: &str| match whole(word.as_ref()) {
+                    Some(path) => os::quote(&path.to_string_lossy()),
+                    None => word.to_owned(),
+                };
+                Kind::Shell(line.split(' ').map(word).collect::<Vec<_>>().join(" "))
+            }
+        };
+        Self { kind, variables: self.variables.clone() }
     }
-    Ok(run)
+
+    /// Takes a shell's complaint that it has no such program as an error.
+    pub(crate) fn ensure_started(&self, run: &Run) -> Result<()> {
+        if let Kind::Shell(line) = &self.kind
+            && run.stop.is_none()
+            && os::shell_could_not_start(line, Path::new("."), run.status, &run.stderr)
+        {
+            bail!("{}: {}", self.cannot_run(), messages::gist(&run.stderr).join("; "));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn cannot_run(&self) -> String {
+        format!("cannot run `{self}`")
+    }
 }
 
 impl fmt::Display for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0 {
+        match &self.kind {
             Kind::Direct { executable, args } => {
                 executable.display().fmt(f)?;
                 args.iter().try_for_each(|arg| write!(f, " {}", arg.display()))

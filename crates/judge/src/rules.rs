@@ -1,23 +1,27 @@
 //! Turns a run into a verdict.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, ensure};
 
 use crate::compare::Comparison;
-use crate::program::{Limits, MEGABYTE, Program, Run, Stop, Usage, run_command};
-use crate::text::last_lines;
-use crate::verdict::{Judgement, Verdict};
-use crate::{Case, os};
+use crate::jury::{Convention, Dialogue, Juror, Papers};
+use crate::limits::Allowance;
+use crate::run::Run;
+use crate::streams::{Streams, open_plain, read};
+use crate::{Case, Judgement, Limits, Program, Usage, Verdict, messages, os};
 
 /// A problem's limits, and how its outputs are compared.
 #[derive(Clone, Debug)]
 pub struct Rules {
     pub limits: Limits,
+    /// The site's, where that is known.
+    pub(crate) stack_bytes: Option<u64>,
+    pub(crate) streams: Streams,
     pub(crate) comparison: Comparison,
-    pub(crate) checker: Option<Checker>,
+    pub(crate) convention: Convention,
+    pub(crate) checker: Option<Juror>,
+    pub(crate) interactor: Option<Juror>,
 }
 
 /// A run whose output has not been compared yet.
@@ -30,38 +34,36 @@ pub enum Execution {
     Failed(Judgement),
 }
 
+/// A verdict, with all that was seen on the way to it.
+#[doc(hidden)]
+#[non_exhaustive]
+pub struct Observation {
+    /// Its details give the cause alone, and repeat nothing of the streams.
+    pub judgement: Judgement,
+    pub output: Vec<u8>,
+    pub stderr: Vec<u8>,
+    pub dialogue: Option<Dialogue>,
+    /// Where the output and the answer first differ, counted from 0.
+    pub output_line: usize,
+    pub answer_line: usize,
+}
+
 impl Rules {
     /// Runs `program` on `case` and compares what it prints.
     ///
-    /// An error is a fault of the set-up, such as a missing program or an unreadable file.
+    /// An error is a fault of the set-up, such as a missing program or a broken checker.
     pub fn judge(&self, program: &Program, case: &Case) -> Result<Judgement> {
-        let input = File::open(&case.input).with_context(|| cannot_read(&case.input))?;
-        let (output, usage) = match self.execute(program, input)? {
-            Execution::Finished { output, usage } => (output, usage),
-            Execution::Failed(judgement) => return Ok(judgement),
-        };
-        let Some(answer) = &case.answer else {
-            let name = crate::visible(case.name.as_bytes());
-            let mut details = vec![format!("no answer in {name}.out or {name}.ans; it printed:")];
-            details.extend(last_lines(&output));
-            return Ok(Judgement { verdict: Verdict::NoAnswer, details, usage });
-        };
-        // Read only now, since a child's peak memory starts at its parent's.
-        let read = |path| fs::read(path).with_context(|| cannot_read(path));
-        let input = if self.checker.is_some() { read(&case.input)? } else { Vec::new() };
-        Ok(match self.compare(&input, &output, &read(answer)?)? {
-            None => Judgement { verdict: Verdict::Accepted, details: Vec::new(), usage },
-            Some(details) => Judgement { verdict: Verdict::WrongAnswer, details, usage },
-        })
+        Ok(self.observe(program, case)?.into_judgement())
     }
 
-    /// Runs `program` under the limits, with `input` as its standard input.
+    /// Runs `program` under the limits, with `input` as its standard input or its input file.
     pub fn execute(&self, program: &Program, input: File) -> Result<Execution> {
-        let run = program.run(input, self.limits)?;
-        let usage = run.usage;
-        Ok(match fault(&run, self.limits) {
-            Some((verdict, details)) => Execution::Failed(Judgement { verdict, details, usage }),
-            None => Execution::Finished { output: run.streams.stdout, usage },
+        let seen = self.run(program, input)?;
+        Ok(match seen.judgement {
+            Judgement { verdict: Verdict::Accepted, usage, .. } => {
+                Execution::Finished { output: seen.output, usage }
+            }
+            _ => Execution::Failed(seen.into_judgement()),
         })
     }
 
@@ -72,76 +74,158 @@ impl Rules {
         output: &[u8],
         answer: &[u8],
     ) -> Result<Option<Vec<String>>> {
-        match &self.checker {
-            None => Ok(self.comparison.difference(output, answer).map(|it| it.details)),
-            Some(checker) => checker
-                .objection(input, output, answer)
-                .with_context(|| format!("the checker `{}` failed", checker.line)),
+        let Some(checker) = &self.checker else {
+            return Ok(self.comparison.difference(output, answer).map(|it| it.details));
+        };
+        let papers = Papers::new(self.convention, input, Some(answer))?;
+        Ok(checker.check(&papers, output)?.map(|objection| objection.details))
+    }
+
+    pub(crate) fn ensure_coherent(&self) -> Result<()> {
+        if self.interactor.is_some() {
+            ensure!(
+                self.streams.names().is_empty(),
+                "an `interactor` talks through stdin and stdout, so there can be no `input-file` \
+                 or `output-file`"
+            );
+            ensure!(
+                self.checker.is_none() || self.convention == Convention::Testlib,
+                "under the kattis convention the `interactor` decides, so there can be no `checker`"
+            );
         }
+        Ok(())
+    }
+
+    /// A run that ends well is accepted for now.
+    fn run(&self, program: &Program, input: File) -> Result<Observation> {
+        let (run, unwritten) = self.streams.run(program, input, self.allowance())?;
+        let unwritten = unwritten.map(|name| (Verdict::WrongAnswer, format!("it wrote no {name}")));
+        let failure = run.fault().or(unwritten).map(|(verdict, cause)| (verdict, vec![cause]));
+        Ok(Observation::new(run, failure))
+    }
+
+    fn converse(&self, interactor: &Juror, program: &Program, case: &Case) -> Result<Observation> {
+        let papers = self.papers(case)?;
+        let mut talk = interactor.interact(&papers, program, self.allowance())?;
+        if let Some(checker) = self.checker.as_ref().filter(|_| talk.failure.is_none()) {
+            let log = fs::read(papers.output()).unwrap_or_default();
+            talk.failure = checker.check(&papers, &log)?.map(|it| (it.verdict, it.details));
+        }
+        Ok(Observation {
+            dialogue: Some(talk.dialogue),
+            ..Observation::new(talk.run, talk.failure)
+        })
+    }
+
+    fn papers(&self, case: &Case) -> Result<Papers> {
+        let answer = case.answer.as_deref().map(read).transpose()?;
+        Ok(Papers::new(self.convention, &read(&case.input)?, answer.as_deref())?)
+    }
+
+    fn allowance(&self) -> Allowance {
+        Allowance::new(self.limits, self.stack_bytes)
     }
 }
 
-fn cannot_read(path: &Path) -> String {
-    format!("cannot read {}", path.display())
-}
+/// For the project's own tools.
+#[doc(hidden)]
+impl Rules {
+    /// Standard streams, compared by lines.
+    pub fn new(limits: Limits) -> Self {
+        let (streams, comparison, convention) = Default::default();
+        let (stack_bytes, checker, interactor) = (None, None, None);
+        Self { limits, stack_bytes, streams, comparison, convention, checker, interactor }
+    }
 
-fn fault(run: &Run, limits: Limits) -> Option<(Verdict, Vec<String>)> {
-    let (verdict, cause) = if run.usage.memory_bytes > Some(limits.memory_bytes) {
-        (Verdict::MemoryLimit, format!("the limit is {} MB", limits.memory_bytes / MEGABYTE))
-    } else if run.streams.is_flooded() {
-        let limit = Limits::OUTPUT_BYTES as u64 / MEGABYTE;
-        (Verdict::OutputLimit, format!("printed more than {limit} MB"))
-    } else if run.stop == Some(Stop::Idle) {
-        (Verdict::TimeLimit, format!("still waiting after {} ms", limits.idle_time().as_millis()))
-    } else if run.usage.time > limits.time || run.stop.is_some() {
-        (Verdict::TimeLimit, format!("the limit is {} ms", limits.time.as_millis()))
-    } else if run.status.success() {
-        return None;
-    } else {
-        let stderr = &run.streams.stderr;
-        let verdict =
-            if was_refused_memory(stderr) { Verdict::MemoryLimit } else { Verdict::RuntimeError };
-        return Some((verdict, [vec![run.status.to_string()], last_lines(stderr)].concat()));
-    };
-    Some((verdict, vec![cause]))
-}
+    /// For a brute force, which may use the problem's files or the standard streams.
+    pub fn for_reference(&self, limits: Limits) -> Self {
+        Self { streams: Streams { is_lenient: true, ..self.streams.clone() }, ..Self::new(limits) }
+    }
 
-/// A request that the system refuses outright never shows as resident memory.
-fn was_refused_memory(stderr: &[u8]) -> bool {
-    let stderr = String::from_utf8_lossy(stderr);
-    // Rust, C++, and Python or Java.
-    ["memory allocation of ", "std::bad_alloc", "MemoryError"].iter().any(|s| stderr.contains(s))
-}
-
-/// A command that accepts an output by exiting with 0.
-#[derive(Clone, Debug)]
-pub(crate) struct Checker {
-    pub line: String,
-    pub folder: PathBuf,
-}
-
-impl Checker {
-    const LIMITS: Limits = Limits { time: Duration::from_secs(10), memory_bytes: 2048 * MEGABYTE };
-
-    fn objection(&self, input: &[u8], output: &[u8], answer: &[u8]) -> Result<Option<Vec<String>>> {
-        let scratch = tempfile::tempdir()?;
-        let paths = ["input", "output", "answer"].map(|name| scratch.path().join(name));
-        for (path, bytes) in paths.iter().zip([input, output, answer]) {
-            fs::write(path, crate::decode(bytes))?;
+    pub fn observe(&self, program: &Program, case: &Case) -> Result<Observation> {
+        if let Some(interactor) = &self.interactor {
+            return self.converse(interactor, program, case);
         }
-        let mut command = os::shell(&self.line, &paths);
-        command.current_dir(&self.folder);
-        let run = run_command(command, tempfile::tempfile()?, Self::LIMITS)?;
-        match fault(&run, Self::LIMITS) {
-            None => Ok(None),
-            Some((Verdict::RuntimeError, _))
-                if run.status.code().is_some_and(|code| code < 128) =>
-            {
-                let heading = vec![format!("the checker rejects it ({})", run.status)];
-                let [stdout, stderr] = [run.streams.stdout, run.streams.stderr];
-                Ok(Some([heading, last_lines(&stdout), last_lines(&stderr)].concat()))
+        let mut seen = self.run(program, open_plain(&case.input)?)?;
+        if seen.judgement.verdict != Verdict::Accepted {
+            return Ok(seen);
+        }
+        // The answer is read only now, since a child's peak memory starts at its parent's.
+        if let Some(checker) = &self.checker {
+            if let Some(objection) = checker.check(&self.papers(case)?, &seen.output)? {
+                seen.fail(objection.verdict, objection.details);
             }
-            Some((verdict, details)) => bail!("{verdict}: {}", details.join("; ")),
+        } else if let Some(answer) = &case.answer {
+            if let Some(difference) = self.comparison.difference(&seen.output, &read(answer)?) {
+                (seen.output_line, seen.answer_line) =
+                    (difference.output_line, difference.answer_line);
+                seen.fail(Verdict::WrongAnswer, difference.details);
+            }
+        } else {
+            let name = crate::visible(case.name.as_bytes());
+            seen.fail(Verdict::NoAnswer, vec![format!("no answer in {name}.out or {name}.ans")]);
         }
+        Ok(seen)
+    }
+
+    /// Whether a case can pass only if it has an answer.
+    pub fn needs_answer(&self) -> bool {
+        self.checker.is_none() && self.interactor.is_none()
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        self.interactor.is_some()
+    }
+
+    pub fn uses_files(&self) -> bool {
+        !self.streams.names().is_empty()
+    }
+
+    /// What is legal, but hardly meant.
+    pub fn warning(&self) -> Option<String> {
+        let tolerance = self.comparison.tolerance.filter(|&tolerance| tolerance >= 1.0)?;
+        Some(format!("a tolerance of {tolerance} passes almost any number; 1e-6 has a minus sign"))
+    }
+
+    /// Flags for rustc, on systems where a program's stack is set when it is linked.
+    pub fn link_flags(&self) -> Vec<String> {
+        let flag = os::stack_link_flag(self.allowance().stack_bytes);
+        flag.map(|flag| format!("-Clink-arg={flag}")).into_iter().collect()
+    }
+}
+
+impl Observation {
+    /// The verdict, with what best explains it among its details.
+    pub fn into_judgement(mut self) -> Judgement {
+        let details = &mut self.judgement.details;
+        match (self.judgement.verdict, &self.dialogue) {
+            (Verdict::Accepted, _) => {}
+            (Verdict::RuntimeError | Verdict::MemoryLimit, _) => {
+                details.extend(messages::gist(&self.stderr));
+            }
+            (_, Some(dialogue)) => details.extend(messages::gist(&dialogue.text())),
+            (Verdict::NoAnswer, None) => {
+                details.push("it printed:".to_owned());
+                details.extend(messages::gist(&self.output));
+            }
+            _ => {}
+        }
+        self.judgement
+    }
+
+    fn new(run: Run, failure: Option<(Verdict, Vec<String>)>) -> Self {
+        let (verdict, details) = failure.unwrap_or((Verdict::Accepted, Vec::new()));
+        Self {
+            judgement: Judgement { verdict, details, usage: run.usage },
+            output: run.output,
+            stderr: run.stderr,
+            dialogue: None,
+            output_line: 0,
+            answer_line: 0,
+        }
+    }
+
+    fn fail(&mut self, verdict: Verdict, details: Vec<String>) {
+        (self.judgement.verdict, self.judgement.details) = (verdict, details);
     }
 }

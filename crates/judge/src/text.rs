@@ -16,6 +16,25 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
+/// The bytes as a judge gives them to a program: decoded, and with LF at the ends of lines.
+#[doc(hidden)]
+pub fn plain(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let decoded = decode(bytes);
+    if !decoded.contains(&b'\r') {
+        return decoded;
+    }
+    let has_only_cr = !decoded.contains(&b'\n');
+    let mut pieces = decoded.split(|&byte| byte == b'\r');
+    let mut text = pieces.next().unwrap_or_default().to_vec();
+    for piece in pieces {
+        if !piece.starts_with(b"\n") {
+            text.push(if has_only_cr { b'\n' } else { b'\r' });
+        }
+        text.extend_from_slice(piece);
+    }
+    text.into()
+}
+
 /// The bytes on one line, with escapes for what is invisible or is not UTF-8.
 pub fn visible(bytes: &[u8]) -> String {
     let mut shown = String::new();
@@ -45,14 +64,11 @@ pub(crate) fn excerpt(line: &[u8], focus: usize, width: usize) -> String {
     format!("{}{}{}", mark(start > 0), visible(&line[start..end]), mark(end < line.len()))
 }
 
-/// The last few lines of a program's messages, each cut and made visible.
-pub(crate) fn last_lines(bytes: &[u8]) -> Vec<String> {
-    let lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
-    let mut last: Vec<_> = lines.rev().filter(|line| !line.is_empty()).take(8).collect();
-    last.reverse();
-    let show = |line: &[u8]| match line.len() {
-        ..=200 => visible(line),
-        length => excerpt(line, 0, 80) + &excerpt(line, length - 40, 80),
-    };
-    last.into_iter().map(|line| show(line).replace("……", "…")).collect()
+/// One line, made visible. A long one loses its middle.
+#[doc(hidden)]
+pub fn abridged(line: &[u8]) -> String {
+    match line.len() {
+        ..=160 => visible(line),
+        length => (excerpt(line, 0, 90) + &excerpt(line, length - 25, 50)).replace("……", "…"),
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::program::Usage;
+use crate::Usage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {

@@ -13,7 +13,7 @@ type Reader<T> = Box<dyn Fn(Vec<u8>) -> Result<(T, Vec<String>), InputError>>;
 /// Everything that the tools know of a problem, beyond its metadata.
 pub struct Lab {
     pub(crate) reference: fn(&str) -> String,
-    pub(crate) sources: Vec<Source>,
+    pub(crate) recipes: Vec<Recipe>,
     pub(crate) workloads: Vec<(&'static str, Generator)>,
     pub(crate) max_scale: usize,
     pub(crate) check: Option<Reader<()>>,
@@ -22,7 +22,7 @@ pub struct Lab {
 
 /// A named way to make inputs.
 #[derive(Clone, Copy)]
-pub(crate) struct Source {
+pub(crate) struct Recipe {
     pub name: &'static str,
     generator: Generator,
     shape: Option<fn(&mut Dice) -> Choices>,
@@ -30,8 +30,8 @@ pub(crate) struct Source {
 
 /// A legal input, and how to make it again.
 #[derive(Clone)]
-pub(crate) struct Sample {
-    pub source: Source,
+pub(crate) struct Specimen {
+    pub recipe: Recipe,
     pub choices: Choices,
     pub text: String,
 }
@@ -39,13 +39,13 @@ pub(crate) struct Sample {
 impl Lab {
     /// `reference` answers a legal input in the plainest way, with none of the solver's code.
     pub fn new(reference: fn(&str) -> String) -> Self {
-        let (sources, workloads) = (Vec::new(), Vec::new());
-        Self { reference, sources, workloads, max_scale: usize::MAX, check: None, explain: None }
+        let (recipes, workloads) = (Vec::new(), Vec::new());
+        Self { reference, recipes, workloads, max_scale: usize::MAX, check: None, explain: None }
     }
 
     /// Adds a maker of legal inputs, which takes all its randomness from the [`Dice`].
     pub fn generator(mut self, name: &'static str, generator: Generator) -> Self {
-        self.sources.push(Source { name, generator, shape: None });
+        self.recipes.push(Recipe { name, generator, shape: None });
         self
     }
 
@@ -56,8 +56,8 @@ impl Lab {
     /// # Panics
     /// If no generator has been added.
     pub fn shape(mut self, name: &'static str, shape: fn(&mut Dice) -> Choices) -> Self {
-        let generator = self.sources.last().expect("a shape needs a generator before it").generator;
-        self.sources.push(Source { name, generator, shape: Some(shape) });
+        let generator = self.recipes.last().expect("a shape needs a generator before it").generator;
+        self.recipes.push(Recipe { name, generator, shape: Some(shape) });
         self
     }
 
@@ -90,18 +90,18 @@ impl Lab {
     }
 }
 
-impl Source {
+impl Recipe {
     /// A growth past 1 makes every size its largest.
     pub const LARGEST: f64 = 2.0;
 
     /// A new input, unless the generator throws it away.
-    pub fn sample(self, seed: u64, growth: f64, scale: usize) -> Option<Sample> {
+    pub fn make(self, seed: u64, growth: f64, scale: usize) -> Option<Specimen> {
         let mut dice = Dice::random(seed, growth, scale);
         let (choices, text) = match self.shape {
             Some(shape) => self.replay(&shape(&mut dice), scale),
             None => dice.record(self.generator),
         };
-        Some(Sample { source: self, choices, text: text? })
+        Some(Specimen { recipe: self, choices, text: text? })
     }
 
     /// What the generator makes of `wishes`: the draws as it takes them, and the input if legal.

@@ -27,6 +27,7 @@ mod explanation;
 mod lab;
 mod layout;
 mod picture;
+mod schedule;
 mod serve;
 mod shrink;
 mod stress;

@@ -1,4 +1,4 @@
-//! Feeds a program inputs of growing size until one fails.
+//! Feeds a program inputs until one fails.
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -6,14 +6,15 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 
-use crate::lab::{Sample, Source};
-use crate::trial::{Fault, Patience, Subject, Trial};
+use crate::lab::{Recipe, Specimen};
+use crate::schedule::Schedule;
+use crate::trial::{Misbehaviour, Patience, Subject, Trial};
 
 /// An input, and how the program fails on it.
 #[derive(Clone)]
 pub(crate) struct Failure {
-    pub sample: Sample,
-    pub fault: Fault,
+    pub specimen: Specimen,
+    pub fault: Misbehaviour,
 }
 
 /// The search for a failure. Which input comes next depends on the seed, never on the clock.
@@ -25,9 +26,10 @@ pub(crate) struct Stress<'a> {
     pub largest_bytes: usize,
     /// The growth to keep below, once the reference has failed to answer.
     pub ceiling: Option<f64>,
-    /// The growth of the latest input.
+    /// The growth of the search's latest input.
     pub growth: f64,
-    sources: &'a [Source],
+    recipes: &'a [Recipe],
+    schedule: Schedule,
     rng: Rng,
     drawn: usize,
     seen: HashSet<u64>,
@@ -35,12 +37,12 @@ pub(crate) struct Stress<'a> {
 
 impl<'a> Stress<'a> {
     pub fn new(
-        sources: &'a [Source],
+        recipes: &'a [Recipe],
         subject: &'a mut dyn Subject,
         seed: u64,
         scale: usize,
     ) -> Result<Self> {
-        ensure!(!sources.is_empty(), "the lab has no generator; add `.generator(name, function)`");
+        ensure!(!recipes.is_empty(), "the lab has no generator; add `.generator(name, function)`");
         let (rng, seen) = (Rng::with_seed(seed), HashSet::new());
         let (tried, largest_bytes, ceiling, growth, drawn) = (0, 0, None, 0.0, 0);
         Ok(Self {
@@ -50,7 +52,8 @@ impl<'a> Stress<'a> {
             largest_bytes,
             ceiling,
             growth,
-            sources,
+            recipes,
+            schedule: Schedule::new(recipes.len()),
             rng,
             drawn,
             seen,
@@ -59,27 +62,30 @@ impl<'a> Stress<'a> {
 
     /// Draws one more input, and tries it if it is new.
     pub fn step(&mut self) -> Result<Option<Failure>> {
-        let growth = scheduled_growth(self.drawn, self.sources.len());
+        let (turn, growth) = self.schedule.next(&mut self.rng);
         let growth = self.ceiling.map_or(growth, |ceiling| growth.min(1.0) * ceiling);
-        let Some(sample) = self.draw(growth).filter(|sample| self.is_new(&sample.text)) else {
+        self.growth = growth;
+        let specimen = self.recipes[turn].make(self.rng.u64(..), growth, self.scale);
+        let bytes = specimen.as_ref().map(|specimen| specimen.text.len());
+        let is_wanted = self.schedule.record(bytes, self.subject.slowness());
+        let Some(specimen) = specimen.filter(|it| is_wanted && self.is_new(&it.text)) else {
             return Ok(None);
         };
-        let trial = self.subject.try_on(&sample.text, Patience::Usual)?;
+        let trial = self.subject.try_on(&specimen.text, Patience::Usual)?;
         if let Trial::Unanswered = trial {
             self.ceiling = Some(0.75 * growth.min(1.0));
             return Ok(None);
         }
         self.tried += 1;
-        self.largest_bytes = self.largest_bytes.max(sample.text.len());
-        Ok(if let Trial::Failed(fault) = trial { Some(Failure { sample, fault }) } else { None })
+        self.largest_bytes = self.largest_bytes.max(specimen.text.len());
+        Ok(if let Trial::Failed(fault) = trial { Some(Failure { specimen, fault }) } else { None })
     }
 
-    /// An input from the source whose turn it is.
-    pub fn draw(&mut self, growth: f64) -> Option<Sample> {
-        let source = self.sources[self.drawn % self.sources.len()];
+    /// An input from the recipe whose turn it is.
+    pub fn draw(&mut self, growth: f64) -> Option<Specimen> {
+        let recipe = self.recipes[self.drawn % self.recipes.len()];
         self.drawn += 1;
-        self.growth = growth;
-        source.sample(self.rng.u64(..), growth, self.scale)
+        recipe.make(self.rng.u64(..), growth, self.scale)
     }
 
     /// Whether this is the first time that anyone asks about `text`.
@@ -92,19 +98,4 @@ impl<'a> Stress<'a> {
     pub fn forget_inputs(&mut self) {
         self.seen.clear();
     }
-}
-
-/// Sizes climb from tiny to the limit again and again, with every source at every step.
-///
-/// Most steps are low, since small inputs cost little and show most faults. The first climb is
-/// short, so that even a program that is slow to start meets the largest inputs. In a climb's last
-/// step but one each size is likely to be at its limit, and in the last all are.
-fn scheduled_growth(drawn: usize, sources: usize) -> f64 {
-    const FIRST_CLIMB: [f64; 12] =
-        [0.0, 0.15, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.85, Source::LARGEST];
-    const LATER_STEPS: usize = 32;
-    let round = drawn / sources;
-    let Some(later) = round.checked_sub(FIRST_CLIMB.len()) else { return FIRST_CLIMB[round] };
-    let climbed = (later % LATER_STEPS) as f64 / (LATER_STEPS - 2) as f64;
-    if climbed > 1.0 { Source::LARGEST } else { 0.2 + 0.45 * climbed + 0.35 * climbed.powi(12) }
 }

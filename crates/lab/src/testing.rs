@@ -5,20 +5,20 @@ use std::time::Duration;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
-use gridjump_judge::{Case, Problem, Program, Verdict, Workspace, decode};
+use gridjump_judge::{Problem, Program, Verdict, Workspace, plain};
 
 use crate::Lab;
 use crate::shrink::shrink;
 use crate::stress::Stress;
-use crate::trial::{Fault, Patience, Subject, Trial};
+use crate::trial::{Misbehaviour, Patience, Subject, Trial};
 
 /// Fewer than `stress` tries on a native program in its default time.
-const MAX_INPUTS: usize = 1000;
+const MAX_INPUTS: usize = 3000;
 
 /// Judges `executable` on every case in the testdata of the package under test.
 ///
-/// The folder is read on each run, so a new case needs no rebuild. `tolerance` and `checker`
-/// apply; a debug build gets twenty times the time limit.
+/// The folder is read on each run, so a new case needs no rebuild. Cases and verdicts are those of
+/// `xtask judge`, but a debug build gets twenty times the time limit.
 ///
 /// ```ignore
 /// gridjump_lab::assert_passes_testdata(env!("CARGO_BIN_EXE_boj-1600"));
@@ -29,11 +29,13 @@ const MAX_INPUTS: usize = 1000;
 #[track_caller]
 pub fn assert_passes_testdata(executable: impl AsRef<Path>) {
     let judge_all = || -> Result<String> {
-        let problem = problem_under_test()?;
+        let package = problem_under_test()?;
+        let binary = executable.as_ref().file_stem().unwrap_or_default().to_string_lossy();
+        let problem = package.with_binary(&binary).unwrap_or(package);
         let mut rules = problem.metadata()?.rules;
         rules.limits.time *= if cfg!(debug_assertions) { 20 } else { 1 };
         let mut faults = String::new();
-        for case in Case::all_in(&problem.testdata)? {
+        for case in problem.cases()?.list {
             let judgement = rules.judge(&Program::executable(executable.as_ref()), &case)?;
             if judgement.verdict != Verdict::Accepted {
                 let details = judgement.details.join("\n    ");
@@ -53,9 +55,9 @@ pub fn assert_passes_testdata(executable: impl AsRef<Path>) {
 pub fn testdata() -> impl Iterator<Item = (String, String)> {
     let problem = problem_under_test().expect("the workspace is readable");
     let read = |path: &Path| {
-        String::from_utf8_lossy(&decode(&fs::read(path).expect("a case is readable"))).into_owned()
+        String::from_utf8_lossy(&plain(&fs::read(path).expect("a case is readable"))).into_owned()
     };
-    let cases = Case::all_in(&problem.testdata).expect("the testdata is readable").into_iter();
+    let cases = problem.cases().expect("the testdata is readable").list.into_iter();
     cases.filter_map(move |case| Some((read(&case.input), read(&case.answer?).trim_end().into())))
 }
 
@@ -67,9 +69,9 @@ fn problem_under_test() -> Result<Problem> {
 impl Lab {
     /// Some small inputs from every generator, the same ones each time.
     pub fn inputs(&self, count: usize) -> impl Iterator<Item = String> + use<> {
-        let draws = (0..count).zip(self.sources.clone().into_iter().cycle());
-        draws.filter_map(move |(index, source)| {
-            Some(source.sample(index as u64, 0.6 * index as f64 / count as f64, 1)?.text)
+        let draws = (0..count).zip(self.recipes.clone().into_iter().cycle());
+        draws.filter_map(move |(index, recipe)| {
+            Some(recipe.make(index as u64, 0.6 * index as f64 / count as f64, 1)?.text)
         })
     }
 
@@ -93,9 +95,9 @@ impl Lab {
     ) -> Option<String> {
         let mut subject =
             Function { solver, reference: self.reference, is_small, is_satisfied: false };
-        let mut stress = Stress::new(&self.sources, &mut subject, 1, 1).unwrap();
+        let mut stress = Stress::new(&self.recipes, &mut subject, 1, 1).unwrap();
         let found = (0..MAX_INPUTS).find_map(|_| stress.step().unwrap())?;
-        Some(shrink(&mut stress, found, Duration::from_secs(3600)).unwrap().failure.sample.text)
+        Some(shrink(&mut stress, found, Duration::from_secs(3600)).unwrap().failure.specimen.text)
     }
 
     /// Compares a solver with the reference on some small inputs.
@@ -131,6 +133,6 @@ impl Subject for Function<'_> {
         }
         self.is_satisfied |= (self.is_small)(input);
         let (verdict, details) = (Verdict::WrongAnswer, Vec::new());
-        Ok(Trial::Failed(Fault { verdict, details, output: Some(output), answer }))
+        Ok(Trial::Failed(Misbehaviour { verdict, details, output: Some(output), answer }))
     }
 }

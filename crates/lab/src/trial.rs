@@ -1,15 +1,17 @@
 //! Tries one input on a program and on the reference.
 
 use std::fs::File;
-use std::io::{Seek, Write};
+use std::io::{self, Write};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use gridjump_judge::{Execution, Limits, Program, Rules, Verdict};
+use gridjump_judge::{Case, Execution, Judgement, Limits, Program, Rules, Verdict};
+use tempfile::TempDir;
 
 /// How a program went wrong on an input.
 #[derive(Clone)]
-pub(crate) struct Fault {
+pub(crate) struct Misbehaviour {
     pub verdict: Verdict,
     pub details: Vec<String>,
     /// What it printed, if it ran to its end.
@@ -19,7 +21,7 @@ pub(crate) struct Fault {
 
 pub(crate) enum Trial {
     Passed,
-    Failed(Fault),
+    Failed(Misbehaviour),
     /// The reference ran out of time or memory.
     Unanswered,
 }
@@ -43,6 +45,12 @@ pub(crate) trait Subject {
     fn is_satisfied(&self) -> bool {
         false
     }
+
+    /// How many runs of a native program one of its runs is worth. It moves in coarse steps, so
+    /// that one seed still gives one result.
+    fn slowness(&self) -> usize {
+        1
+    }
 }
 
 /// A real program. The reference is a process too, so it cannot hang or exhaust the lab.
@@ -52,29 +60,19 @@ pub(crate) struct Process {
     rules: Rules,
     reference_rules: Rules,
     quickest: Option<Duration>,
-    input: File,
+    folder: TempDir,
 }
 
 impl Process {
     pub fn new(program: Program, reference: Program, rules: Rules, scale: usize) -> Result<Self> {
-        let mut reference_rules = rules.clone();
         let time = rules.limits.time.max(Duration::from_secs(2)) * scale.min(30) as u32;
-        reference_rules.limits = Limits { time, memory_bytes: 2 << 30 };
-        let input = tempfile::tempfile()?;
-        Ok(Self { program, reference, rules, reference_rules, quickest: None, input })
+        let reference_rules = Rules::new(Limits { time, memory_bytes: 2 << 30 });
+        let folder = tempfile::tempdir()?;
+        Ok(Self { program, reference, rules, reference_rules, quickest: None, folder })
     }
 
-    fn stdin(&self, input: &str) -> Result<File> {
-        let mut file = self.input.try_clone()?;
-        file.rewind()?;
-        file.write_all(input.as_bytes())?;
-        file.set_len(input.len() as u64)?;
-        file.rewind()?;
-        Ok(file)
-    }
-
-    fn answer(&self, input: &str) -> Result<Option<Vec<u8>>> {
-        match self.reference_rules.execute(&self.reference, self.stdin(input)?)? {
+    fn answer(&self, input: &str, case: &Case) -> Result<Option<Vec<u8>>> {
+        match self.reference_rules.execute(&self.reference, File::open(&case.input)?)? {
             Execution::Finished { output, .. } => Ok(Some(output)),
             Execution::Failed(crash) if crash.verdict == Verdict::RuntimeError => {
                 let start: String = input.chars().take(200).collect();
@@ -87,7 +85,13 @@ impl Process {
 
 impl Subject for Process {
     fn try_on(&mut self, input: &str, patience: Patience) -> Result<Trial> {
-        let Some(answer) = self.answer(input)? else { return Ok(Trial::Unanswered) };
+        let [input_path, answer_path] = ["in", "ans"].map(|name| self.folder.path().join(name));
+        let case =
+            Case { name: String::new(), input: input_path, answer: Some(answer_path.clone()) };
+        overwrite(&case.input, input.as_bytes())?;
+        let Some(answer) = self.answer(input, &case)? else { return Ok(Trial::Unanswered) };
+        overwrite(&answer_path, &answer)?;
+
         let mut rules = self.rules.clone();
         let usual = rules.limits.time;
         let brief = Duration::from_millis(40) + 3 * self.quickest.unwrap_or_default();
@@ -96,17 +100,34 @@ impl Subject for Process {
             Patience::Usual => usual,
             Patience::Long => usual * 3 / 2,
         };
+        let seen = rules.observe(&self.program, &case)?;
+        let Judgement { verdict, usage, .. } = seen.judgement;
+        if matches!(verdict, Verdict::Accepted | Verdict::WrongAnswer) {
+            self.quickest = Some(self.quickest.map_or(usage.time, |time| time.min(usage.time)));
+        }
+        if verdict == Verdict::Accepted {
+            return Ok(Trial::Passed);
+        }
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        let (verdict, details, output) = match rules.execute(&self.program, self.stdin(input)?)? {
-            Execution::Finished { output, usage } => {
-                self.quickest = Some(self.quickest.map_or(usage.time, |time| time.min(usage.time)));
-                match rules.compare(input.as_bytes(), &output, &answer)? {
-                    None => return Ok(Trial::Passed),
-                    Some(details) => (Verdict::WrongAnswer, details, Some(text(&output))),
-                }
-            }
-            Execution::Failed(judgement) => (judgement.verdict, judgement.details, None),
-        };
-        Ok(Trial::Failed(Fault { verdict, details, output, answer: text(&answer) }))
+        let has_output = verdict == Verdict::WrongAnswer && seen.dialogue.is_none();
+        let output = has_output.then(|| text(&seen.output));
+        let details = seen.into_judgement().details;
+        Ok(Trial::Failed(Misbehaviour { verdict, details, output, answer: text(&answer) }))
     }
+
+    fn slowness(&self) -> usize {
+        // Native code, Python, Java.
+        match self.quickest.unwrap_or_default().as_millis() {
+            ..5 => 1,
+            5..50 => 6,
+            50.. => 40,
+        }
+    }
+}
+
+/// Emptying a file first would have some file systems write it to the disk when it is closed.
+fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = File::options().write(true).create(true).truncate(false).open(path)?;
+    file.write_all(bytes)?;
+    file.set_len(bytes.len() as u64)
 }

@@ -1,62 +1,63 @@
-//! `cargo xtask add-case`
+//! `xtask add-case`
 
 use std::io::Write;
 
-use anyhow::{Context, Result, ensure};
-use gridjump_judge::{Workspace, decode, visible};
-use serde_json::json;
+use anyhow::{Context, Result};
+use gridjump_judge::lab_messages::Request;
+use gridjump_judge::{Workspace, file_of, plain, visible};
 
-use crate::console::{Console, note, short};
-use crate::lab::{Lab, Reading};
+use crate::console::Console;
+use crate::lab::Lab;
 use crate::new_case::NewCase;
 use crate::outcome::Outcome;
+use crate::selection::Single;
 use crate::stdin;
 
 /// Save the input on stdin as a case in a problem's testdata
 #[derive(clap::Args)]
+#[command(allow_missing_positional = true)]
 pub struct Args {
-    /// A package's name (boj-1600), or its number alone (1600)
-    problem: String,
+    #[command(flatten)]
+    problem: Single,
 
     /// The case's name, best for what it catches: NAME.in and NAME.out are written
     name: String,
 
-    /// The right answer. Without it, the reference in the problem's lab is asked
+    /// The right answer [default: the lab's; with a checker or an interactor, none]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     answer: Option<String>,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let workspace = Workspace::discover(None)?;
-    let problem = workspace.problem(&args.problem)?;
+    let problem = args.problem.resolve(&Workspace::discover(None)?)?;
     let case = NewCase::named(&problem.testdata, &args.name)?;
     case.ensure_is_free()?;
-    let input = stdin::read()?;
-    let input = tidy(&decode(&input)).context("the input is not UTF-8 or UTF-16 text")?;
-    if input.trim().is_empty() {
-        note!("error: the input is empty; give it on stdin");
-        return Ok(Outcome::Failed);
-    }
+    let input = tidy(&stdin::read()?).context("the input is not UTF-8 or UTF-16 text")?;
 
+    let can_do_without = || {
+        let rules = problem.metadata()?.rules;
+        anyhow::Ok(rules.is_interactive() || !rules.needs_answer() && problem.lab.is_none())
+    };
     let answer = match args.answer {
-        Some(answer) => answer.into_bytes(),
+        Some(answer) => Some(answer.into_bytes()),
+        None if can_do_without()? => None,
         None => {
             let advice = "give --answer, or let the problem's reference answer";
-            let lab = Lab::build(problem).context(advice)?;
-            let input_file = || stdin::as_file(input.as_bytes());
-            if !lab.ask::<Reading>(&json!({ "do": "check" }), input_file()?.into())?.report() {
+            let lab = Lab::build(&problem).context(advice)?;
+            if lab.opinion(&Request::Check, input.as_bytes())?.is_none() {
                 return Ok(Outcome::Failed);
             }
-            lab.answer(input_file()?).context(advice)?
+            Some(lab.answer(file_of(input.as_bytes())?).context(advice)?)
         }
     };
-    let answer = tidy(&answer).unwrap_or_default();
-    ensure!(!answer.trim().is_empty(), "the answer is empty");
-    case.save(&input, &answer)?;
+    let answer = answer.map(|it| tidy(&it).context("the answer is not text")).transpose()?;
+    let saved = case.save(input.as_bytes(), answer.as_deref().map(str::as_bytes))?;
 
-    let [input_path, answer_path] = [&case.input, &case.answer].map(|path| short(path));
-    writeln!(Console::Stdout, "saved {input_path} and {answer_path}")?;
-    if let [line] = answer.lines().collect::<Vec<_>>()[..] {
+    writeln!(Console::Stdout, "saved {saved}")?;
+    if input.trim().is_empty() {
+        writeln!(Console::Stdout, "the input is empty")?;
+    }
+    if let [line] = answer.unwrap_or_default().lines().collect::<Vec<_>>()[..] {
         writeln!(Console::Stdout, "the answer is {}", visible(line.as_bytes()))?;
     }
     Ok(Outcome::Passed)
@@ -64,7 +65,7 @@ pub fn run(args: Args) -> Result<Outcome> {
 
 /// Text from a web page or from Windows, as a judge would give it to any program.
 fn tidy(bytes: &[u8]) -> Option<String> {
-    let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'))?;
-    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
-    Some(if text.ends_with('\n') { text } else { text + "\n" })
+    let text = String::from_utf8(plain(bytes).into()).ok().filter(|text| !text.contains('\0'))?;
+    let text = text.replace('\r', "\n").replace('\u{a0}', " ");
+    Some(if text.is_empty() || text.ends_with('\n') { text } else { text + "\n" })
 }

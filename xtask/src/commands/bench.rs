@@ -1,4 +1,4 @@
-//! `cargo xtask bench`
+//! `xtask bench`
 
 mod table;
 
@@ -8,11 +8,10 @@ use std::path::Path;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use gridjump_bundler::Edition;
+use gridjump_judge::lab_messages::{Request, Workloads};
 use gridjump_judge::{Case, Problem, Program, Rules, Verdict, Workspace};
-use serde::Deserialize;
-use serde_json::json;
 
 use self::table::{Entry, Table, Timing};
 use crate::commands::bundle::{self, Rustc};
@@ -48,12 +47,6 @@ pub struct Args {
     against: Option<String>,
 }
 
-#[derive(Deserialize)]
-struct Workloads {
-    /// The input of each is in a file named for its index.
-    names: Vec<String>,
-}
-
 pub fn run(args: Args) -> Result<Outcome> {
     let workspace = Workspace::discover(None)?;
     let problems = args.selection.resolve(&workspace)?;
@@ -74,6 +67,10 @@ struct Bench {
 impl Bench {
     fn run(&self, problem: &Problem) -> Result<Outcome> {
         let mut rules = problem.metadata()?.rules;
+        ensure!(
+            !rules.is_interactive() && !rules.uses_files(),
+            "only a program that reads stdin to its end can be timed"
+        );
         rules.limits.time *= self.scale;
         let lab = Lab::build(problem)?;
         let Some(bundle) = bundle::executable(problem, &self.rustc)? else {
@@ -83,11 +80,10 @@ impl Bench {
         let contenders: Vec<_> = [&solver].into_iter().chain(&self.other).collect();
 
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
-        let request =
-            json!({ "do": "workloads", "folder": folder.path().to_str(), "scale": self.scale });
+        let request = Request::Workloads { folder: folder.path().into(), scale: self.scale };
         let Workloads { names } = lab.ask(&request, Stdio::null())?;
         let mut table = Table::new(&names, contenders.len());
-        write!(Console::Stdout, "{}, scale {}\n{}", problem.name, self.scale, table.heading())?;
+        write!(Console::Stdout, "{}, scale {}\n{}", problem.label(), self.scale, table.heading())?;
         for (index, name) in names.iter().enumerate() {
             let progress = Progress::show(index, names.len());
             let [input, answer] =

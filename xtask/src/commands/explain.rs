@@ -1,14 +1,15 @@
-//! `cargo xtask explain`
+//! `xtask explain`
 
+use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use gridjump_judge::Workspace;
-use serde_json::json;
+use anyhow::{Context, Result, ensure};
+use gridjump_judge::lab_messages::Request;
+use gridjump_judge::{Workspace, decode};
 
 use crate::console::{Console, note};
-use crate::lab::{Lab, Reading};
+use crate::lab::Lab;
 use crate::outcome::Outcome;
 use crate::selection::Single;
 use crate::{files, stdin};
@@ -25,21 +26,27 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let workspace = Workspace::discover(None)?;
-    let problem = &args.problem.resolve(&workspace)?;
-    let lab = Lab::build(problem)?;
-    let request = json!({ "do": "explain", "svg": args.svg.is_some() });
-    let reading: Reading = lab.ask(&request, stdin::as_file(&stdin::read()?)?.into())?;
-    if !reading.report() {
-        return Ok(Outcome::Failed);
+    let problem = args.problem.resolve(&Workspace::discover(None)?)?;
+    if let Some(path) = &args.svg {
+        ensure!(!is_other_work(path), "--svg: {} exists, and is no picture", path.display());
     }
-    write!(Console::Stdout, "{}", reading.text.unwrap_or_default())?;
+    let request = Request::Explain { svg: args.svg.is_some() };
+    let Some(opinion) = Lab::build(&problem)?.opinion(&request, &stdin::read()?)? else {
+        return Ok(Outcome::Failed);
+    };
+    write!(Console::Stdout, "{}", opinion.text.unwrap_or_default())?;
     if let Some(path) = args.svg {
-        let svg = reading
-            .svg
-            .with_context(|| format!("--svg: {} draws no picture of this", problem.name))?;
-        files::replace(&path, svg.as_bytes())?;
+        let none = || format!("--svg: {} draws no picture of this", problem.label());
+        files::replace(&path, opinion.svg.with_context(none)?.as_bytes())?;
         note!("drew {}", path.display());
     }
     Ok(Outcome::Passed)
+}
+
+/// A source may lie anywhere and have any name, so only an SVG or an empty file is replaced.
+fn is_other_work(path: &Path) -> bool {
+    let is_svg =
+        path.canonicalize().is_ok_and(|real| real.extension().is_some_and(|it| it == "svg"));
+    let is_picture = |saved: Vec<u8>| saved.is_empty() || decode(&saved).starts_with(b"<svg");
+    path.is_file() && !is_svg && !fs::read(path).is_ok_and(is_picture)
 }

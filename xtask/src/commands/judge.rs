@@ -1,14 +1,14 @@
-//! `cargo xtask judge`
+//! `xtask judge`
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use gridjump_judge::{Case, Problem, Program, Workspace};
+use anyhow::{Result, bail, ensure};
+use gridjump_judge::{Case, Cases, Problem, Program, Verdict, Workspace, abridged};
 
-use crate::compile;
+use crate::compile::{self, Profile};
 use crate::console::{Console, short};
-use crate::judging::judge_cases;
+use crate::judging::{self, Session, overflow};
 use crate::outcome::Outcome;
 use crate::selection::{self, Selection};
 
@@ -18,7 +18,25 @@ pub struct Args {
     #[command(flatten)]
     selection: Selection,
 
-    /// Take NAME.in and NAME.out (or NAME.ans) from here, and not from the problem's testdata
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(clap::Args, Default)]
+pub struct Options {
+    /// Run only this case
+    #[arg(long, value_name = "NAME")]
+    case: Option<String>,
+
+    /// Show the input, the output and stderr of every case, passing ones too
+    #[arg(short, long)]
+    verbose: bool,
+
+    /// Use the debug build, with twenty times the time limit
+    #[arg(long)]
+    debug: bool,
+
+    /// Take the cases from here, and not from the problem's testdata
     #[arg(long, value_name = "DIR")]
     cases: Option<PathBuf>,
 
@@ -27,33 +45,89 @@ pub struct Args {
     command: Option<String>,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
-    if let Some(folder) = &args.cases {
+/// How judging one problem ended.
+pub enum Hearing {
+    Passed,
+    NoCases,
+    DoesNotCompile,
+    /// With the case to try for an overflow, if that may be the cause.
+    Failed(Option<Case>),
+}
+
+pub fn run(Args { selection, options }: Args) -> Result<Outcome> {
+    if let Some(folder) = &options.cases {
         ensure!(folder.is_dir(), "--cases: {} is not a folder", folder.display());
     }
     let workspace = Workspace::discover(None)?;
-    selection::for_each(&args.selection.resolve(&workspace)?, |problem| judge(problem, &args))
+    let mut suspects = Vec::new();
+    let outcome = selection::for_each(&selection.resolve(&workspace)?, |problem| {
+        match hear(problem, &options)? {
+            Hearing::Passed => return Ok(Outcome::Passed),
+            Hearing::Failed(Some(case)) => suspects.push((problem.clone(), case)),
+            _ => {}
+        }
+        Ok(Outcome::Failed)
+    });
+    // Only now, so that no verdict waits for another build.
+    suspects.iter().try_for_each(|(problem, case)| overflow::check(problem, case))?;
+    outcome
 }
 
-fn judge(problem: &Problem, args: &Args) -> Result<Outcome> {
-    let rules = problem.metadata()?.rules;
-    let folder = args.cases.as_ref().unwrap_or(&problem.testdata);
-    let cases = if args.cases.is_some() {
-        Case::all_in(folder)?
-    } else {
-        crate::judging::cases_of(problem)?
+pub fn hear(problem: &Problem, options: &Options) -> Result<Hearing> {
+    let profile = if options.debug { Profile::Debug } else { Profile::Release };
+    let mut session = Session::new(problem)?;
+    session.is_verbose = options.verbose;
+    session.rules.limits.time *= profile.slowdown();
+
+    let mut cases = match &options.cases {
+        Some(folder) => judging::warn_about(Cases::find(folder, &[])?),
+        None => judging::cases_of(problem)?,
     };
+    let label = problem.label();
     if cases.is_empty() {
-        let (name, folder) = (&problem.name, short(folder));
-        writeln!(Console::Stdout, "{name}: no cases in {folder}; add NAME.in and NAME.out")?;
-        return Ok(Outcome::Failed);
+        // A contest's package may also have no binary to run, which is the greater fault.
+        if problem.binaries.len() > 1 {
+            problem.binary(None)?;
+        }
+        let folder = short(options.cases.as_ref().unwrap_or(&problem.testdata));
+        writeln!(Console::Stdout, "{label}: no cases in {folder}; add NAME.in and NAME.out")?;
+        return Ok(Hearing::NoCases);
     }
-    let program = match &args.command {
+    if let Some(name) = &options.case {
+        cases = vec![named(name, cases)?];
+    }
+
+    let program = match &options.command {
         Some(line) => Program::command_line(line)?,
-        None => match compile::solver(problem)? {
+        None => match compile::solver(problem, profile)? {
             Some(executable) => Program::executable(executable),
-            None => return Ok(Outcome::Failed),
+            None => return Ok(Hearing::DoesNotCompile),
         },
     };
-    judge_cases(&problem.label(), &program, &cases, &rules, &mut Console::Stdout)
+    let tally = session.run(&label, &program, &cases, &mut Console::Stdout)?;
+    if tally.outcome() == Outcome::Passed {
+        return Ok(Hearing::Passed);
+    }
+    let wraps = options.command.is_none() && !options.debug;
+    let suspect = tally.first(&[Verdict::WrongAnswer, Verdict::RuntimeError]).filter(|_| wraps);
+    Ok(Hearing::Failed(suspect.map(|index| cases.swap_remove(index))))
+}
+
+/// The case of this name, or else the only one whose input's path ends so.
+fn named(name: &str, cases: Vec<Case>) -> Result<Case> {
+    if let Some(case) = cases.iter().find(|case| case.name == name) {
+        return Ok(case.clone());
+    }
+    let end = Path::new(name.trim_start_matches("./"));
+    let ends_so =
+        |case: &&Case| case.input.ends_with(end) || case.input.with_extension("").ends_with(end);
+    let near: Vec<_> = cases.iter().filter(ends_so).collect();
+    let choices = match near[..] {
+        [only] => return Ok(only.clone()),
+        [] => cases.iter().collect(),
+        _ => near,
+    };
+    let names: Vec<_> = choices.iter().map(|case| &*case.name).collect();
+    let (name, names) = (name.escape_debug(), abridged(names.join(", ").as_bytes()));
+    bail!("--case: no one case is named `{name}`; choose from {names}")
 }

@@ -4,6 +4,8 @@ pub mod add_case;
 pub mod bench;
 pub mod bundle;
 pub mod explain;
+pub mod init;
 pub mod judge;
 pub mod new;
 pub mod stress;
+pub mod watch;

@@ -1,72 +1,102 @@
-//! `cargo xtask new`
+//! `xtask new`
 
-mod companion;
-mod home;
+pub mod companion;
+mod contest;
+mod http;
+mod manifest;
 mod name;
+mod page;
+mod placeholders;
+pub mod scaffold;
 mod template;
 
 use std::io::Write;
+use std::path::PathBuf;
+use std::sync::mpsc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use self::home::Home;
-use self::template::Facts;
+use self::scaffold::{Facts, Scaffold};
 use crate::console::{Console, note, short};
+use crate::invocation;
 use crate::outcome::Outcome;
 
-/// Start a problem: a crate that builds, and a folder for its cases
+/// Start a problem, or a whole contest: a crate that builds, and a folder for its cases
 #[derive(clap::Args)]
 pub struct Args {
-    /// A number makes boj-<NAME>; any other package name is taken as it is
-    name: String,
+    /// The problem's URL, a package's name, or a number for boj-<NAME>
+    #[arg(required_unless_present = "listen")]
+    name: Option<String>,
 
-    /// The problem's title
-    #[arg(long, allow_hyphen_values = true)]
-    title: Option<String>,
-
-    /// The problem's page
-    #[arg(long)]
-    url: Option<String>,
-
-    /// Wait for the Competitive Companion browser extension to send the title, limits and samples
+    /// Take what the Competitive Companion browser extension sends: with no name, a whole contest
     #[arg(long)]
     listen: bool,
 
-    /// The loopback port to listen on; 0 picks a free one
-    #[arg(long, requires = "listen", default_value_t = 27121)]
-    port: u16,
+    /// Start from these files [default: `template` in the workspace's judge metadata]
+    #[arg(long, value_name = "DIR")]
+    template: Option<PathBuf>,
+
+    /// Start from a `main` that reads line by line and flushes
+    #[arg(long)]
+    interactive: bool,
+
+    /// The problem's title
+    #[arg(long, allow_hyphen_values = true, requires = "name")]
+    title: Option<String>,
+
+    /// The problem's page
+    #[arg(long, requires = "name")]
+    url: Option<String>,
+
+    /// The loopback port to listen on; 0 picks a free one [default: one that the extension uses]
+    #[arg(long, requires = "listen")]
+    port: Option<u16>,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let package = name::package_for(&args.name)?;
-    let home = Home::find()?;
-    home.ensure_room_for(&package)?;
+    let mut scaffold = Scaffold::new(args.template.as_deref())?;
+    let Some(given) = &args.name else {
+        return contest::receive(&mut scaffold, args.port, args.interactive);
+    };
+    let given_url = page::is_url(given).then(|| given.clone());
+    let package = match &given_url {
+        Some(url) => scaffold.name_for(url, args.title.as_deref()),
+        None => name::package_for(given)?,
+    };
+    scaffold.ensure_room_for(&package)?;
 
-    let mut facts = if args.listen { companion::receive(args.port)? } else { Facts::default() };
+    let mut facts = if args.listen { receive_one(args.port)? } else { Facts::default() };
     facts.title = args.title.or(facts.title);
-    facts.url = args.url.or(facts.url).or_else(|| name::page_of(&package));
-
-    let folder = template::crate_files(&package, &facts, &home);
-    home.add(&package, &folder, &template::sample_files(&facts))?;
-    for missing in ["grid-core", "gridjump-lab"].iter().filter(|name| !home.offers(name)) {
-        note!("note: this workspace has no {missing}, so the crate does without it");
-    }
-    print_next_steps(&package, &home, facts.samples.len())?;
+    facts.url = args.url.or(given_url).or(facts.url);
+    facts.is_interactive |= args.interactive;
+    scaffold.create(&package, &facts)?;
+    print_next_steps(&package, &scaffold, &facts)?;
     Ok(Outcome::Passed)
 }
 
-fn print_next_steps(package: &str, home: &Home, samples: usize) -> Result<()> {
-    let (folder, testdata) = (home.folder_of(package), home.testdata_of(package));
-    let (folder, testdata) = (short(&folder), short(&testdata));
-    let mut out = Console::Stdout;
-    writeln!(out, "Created {folder} and {testdata}. Next:")?;
-    writeln!(out, "  1. Write `parse` and `solve` in {folder}/src/main.rs")?;
-    if samples == 0 {
-        writeln!(out, "  2. cargo xtask add-case {package} sample-1 --answer TEXT < input")?;
-    } else {
-        writeln!(out, "  2. Look over the {samples} saved sample(s) in {testdata}")?;
+fn receive_one(port: Option<u16>) -> Result<Facts> {
+    let (sender, postings) = mpsc::channel();
+    companion::listen(port, move |posting| drop(sender.send(posting)))?;
+    let posting = postings.recv()?.context("cannot take the posted problem")?;
+    if posting.batch.size > 1 {
+        note!(
+            "warning: a whole contest was sent; taking only {:?}, as it has a name",
+            posting.name
+        );
     }
-    writeln!(out, "  3. cargo xtask judge {package}")?;
-    writeln!(out, "  4. cargo xtask bundle {package}")?;
-    Ok(())
+    Ok(posting.into_facts())
+}
+
+fn print_next_steps(package: &str, scaffold: &Scaffold, facts: &Facts) -> Result<()> {
+    let (folder, testdata) = (scaffold.folder_of(package), scaffold.testdata_of(package));
+    let (main, xtask) = (folder.join("src").join("main.rs"), invocation::xtask());
+    let (folder, testdata, out) = (short(&folder), short(&testdata), &mut Console::Stdout);
+    writeln!(out, "Created {folder} and {testdata}. Next:")?;
+    writeln!(out, "  1. Solve it in {}", short(&main))?;
+    match facts.samples.len() {
+        0 if facts.is_interactive => writeln!(out, "  2. {xtask} add-case {package} secret-1")?,
+        0 => writeln!(out, "  2. {xtask} add-case {package} sample-1 --answer TEXT")?,
+        count => writeln!(out, "  2. Look over the {count} saved sample(s) in {testdata}")?,
+    }
+    Ok(writeln!(out, "  3. {xtask} watch {package} --copy")?)
 }

@@ -1,14 +1,27 @@
 //! All that depends on the operating system: starting, measuring and ending a program.
+//!
+//! Each system provides the same items. A [`Job`] is a program with all its descendants, and a
+//! [`Turn`] is the right to run some.
 
-#[cfg(unix)]
-#[cfg_attr(target_os = "linux", path = "family_linux.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "family_other.rs")]
-mod family;
-#[cfg(unix)]
-mod interrupt;
-#[cfg_attr(unix, path = "unix.rs")]
-#[cfg_attr(windows, path = "windows.rs")]
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
 mod system;
 
-pub use system::tether;
-pub(crate) use system::{locate, run, shell, shell_could_not_start, time};
+use std::time::Duration;
+
+pub use system::{Family, Turn, tether};
+pub(crate) use system::{Job, locate, quote, shell, shell_could_not_start, stack_link_flag};
+
+use crate::Usage;
+
+/// How long a virus scan may hold up an executable's first start.
+pub(crate) const FIRST_START: Duration =
+    Duration::from_secs(if cfg!(any(windows, target_os = "macos")) { 10 } else { 0 });
+
+/// What a job is doing at one moment.
+#[derive(Default)]
+pub(crate) struct Reading {
+    pub usage: Usage,
+    /// Whether a thread runs, or waits for a processor or a disk. Windows does not tell.
+    pub is_runnable: bool,
+}

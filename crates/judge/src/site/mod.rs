@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
-use crate::program::MEGABYTE;
+use crate::limits::MEGABYTE;
 
 const BUILT_IN: &str = include_str!("sites.toml");
 const KEYS: &str =

@@ -14,7 +14,7 @@ use anyhow::Result;
 use gridjump_judge::Verdict;
 
 use crate::Choices;
-use crate::lab::Sample;
+use crate::lab::Specimen;
 use crate::stress::{Failure, Stress};
 use crate::trial::{Patience, Trial};
 
@@ -49,7 +49,7 @@ pub(crate) fn shrink(stress: &mut Stress, found: Failure, time: Duration) -> Res
     shrinker.deadline = start + time / 3;
     shrinker.effort = EFFORT / 2;
     shrinker.run();
-    let check = shrinker.stress.subject.try_on(&shrinker.best.sample.text, Patience::Usual)?;
+    let check = shrinker.stress.subject.try_on(&shrinker.best.specimen.text, Patience::Usual)?;
     match check {
         Trial::Failed(fault) => shrinker.best.fault = fault,
         Trial::Passed | Trial::Unanswered => {
@@ -109,13 +109,13 @@ impl Shrinker<'_, '_> {
         let mut barren_draws = 0;
         while barren_draws < MAX_BARREN_DRAWS && self.effort > last_effort && !self.is_spent() {
             barren_draws += 1;
-            let Some(sample) = self.stress.draw(growth) else { continue };
-            self.spend(sample.text.len() / BYTES_PER_EFFORT);
+            let Some(specimen) = self.stress.draw(growth) else { continue };
+            self.spend(specimen.text.len() / BYTES_PER_EFFORT);
             let effort = self.effort;
             // Hover where nearly all are smaller, and so spread over the sizes below the best.
-            let is_smaller = sample.choices.cmp_simplicity(self.choices()).is_lt();
+            let is_smaller = specimen.choices.cmp_simplicity(self.choices()).is_lt();
             growth = (growth + if is_smaller { 0.01 } else { -0.15 }).clamp(0.0, 1.0);
-            if self.try_sample(sample) {
+            if self.try_specimen(specimen) {
                 return true;
             }
             if self.effort < effort {
@@ -126,11 +126,11 @@ impl Shrinker<'_, '_> {
     }
 
     fn choices(&self) -> &Choices {
-        &self.best.sample.choices
+        &self.best.specimen.choices
     }
 
     fn replay(&self, wishes: &Choices) -> (Choices, Option<String>) {
-        self.best.sample.source.replay(wishes, self.stress.scale)
+        self.best.specimen.recipe.replay(wishes, self.stress.scale)
     }
 
     /// Keeps the best input's choices as `edit` leaves them, if that is simpler and still fails.
@@ -142,24 +142,24 @@ impl Shrinker<'_, '_> {
         edit(&mut wishes);
         let (choices, Some(text)) = self.replay(&wishes) else { return false };
         // A draw that the input does not show needs no run.
-        if text == self.best.sample.text && choices.cmp_simplicity(self.choices()).is_lt() {
-            self.best.sample.choices = choices;
+        if text == self.best.specimen.text && choices.cmp_simplicity(self.choices()).is_lt() {
+            self.best.specimen.choices = choices;
             return true;
         }
-        self.try_sample(Sample { source: self.best.sample.source, choices, text })
+        self.try_specimen(Specimen { recipe: self.best.specimen.recipe, choices, text })
     }
 
-    fn try_sample(&mut self, sample: Sample) -> bool {
-        let is_simpler = sample.choices.cmp_simplicity(self.choices()).is_lt();
-        if !is_simpler || !self.stress.is_new(&sample.text) {
+    fn try_specimen(&mut self, specimen: Specimen) -> bool {
+        let is_simpler = specimen.choices.cmp_simplicity(self.choices()).is_lt();
+        if !is_simpler || !self.stress.is_new(&specimen.text) {
             return false;
         }
-        self.spend(1 + sample.text.len() / BYTES_PER_EFFORT);
-        match self.stress.subject.try_on(&sample.text, self.patience) {
+        self.spend(1 + specimen.text.len() / BYTES_PER_EFFORT);
+        match self.stress.subject.try_on(&specimen.text, self.patience) {
             Ok(Trial::Failed(fault)) => {
                 self.spend(self.extra_effort(fault.verdict));
                 if is_same_fault(fault.verdict, self.best.fault.verdict) {
-                    self.best = Failure { sample, fault };
+                    self.best = Failure { specimen, fault };
                     return true;
                 }
             }

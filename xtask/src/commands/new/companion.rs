@@ -1,145 +1,161 @@
-//! Takes one problem from the Competitive Companion browser extension.
+//! Takes problems from the Competitive Companion browser extension.
 
-use std::io::Read;
-use std::net::Ipv4Addr;
-use std::sync::mpsc;
-use std::{mem, thread};
+use std::net::{TcpListener, TcpStream};
+use std::thread;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
-use tiny_http::{Method, Request, Response, Server};
+use serde_json::Value;
 
-use super::template::{Facts, Sample};
+use super::http::{self, Rejection};
+use super::scaffold::{Facts, SampleCase};
 use crate::console::note;
 
-const MAX_MB: usize = 16;
-const MAX_BYTES: usize = MAX_MB << 20;
+/// The extension posts to all of these. Editors' plug-ins listen on some.
+const USUAL_PORTS: [u16; 7] = [27121, 10043, 10045, 10042, 6174, 4244, 1327];
+
+/// A Rust program takes over 2 MB before it does anything.
+const LEAST_MEMORY_MB: f64 = 4.0;
+const LEAST_TIME_MS: f64 = 10.0;
 
 /// The part of the extension's format that we use.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "an object with name, url and tests")]
-struct Payload {
-    name: String,
+pub struct Posting {
+    pub name: String,
     url: String,
     time_limit: Option<f64>,
     memory_limit: Option<f64>,
-    tests: Vec<Sample>,
+    tests: Vec<SampleCase>,
     interactive: Option<bool>,
     #[serde(default)]
-    input: serde_json::Value,
+    input: Value,
     #[serde(default)]
-    output: serde_json::Value,
-    #[serde(default)]
-    batch: serde_json::Value,
+    output: Value,
+    #[serde(default, deserialize_with = "lenient")]
+    pub batch: Batch,
 }
 
-/// Waits for the first JSON post. Other requests are turned away, and the wait goes on.
-pub fn receive(port: u16) -> Result<Facts> {
-    let server = Server::http((Ipv4Addr::LOCALHOST, port)).map_err(|cause| {
-        anyhow!("cannot listen on port {port}: {cause}; choose another with --port")
-    })?;
-    let address = server.server_addr();
-    note!("Listening on {address}. Click Competitive Companion's button on the problem's page.");
-    let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || {
-        for request in server.incoming_requests() {
-            // A thread each, so that a client that stalls holds up no other.
-            let sender = sender.clone();
-            thread::spawn(move || handle(request).map(|posted| sender.send(posted).ok()));
+/// The problems that one click sends.
+#[derive(Clone, Default, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+#[serde(default)]
+pub struct Batch {
+    id: String,
+    pub size: usize,
+}
+
+fn lenient<'a, D: serde::Deserializer<'a>>(field: D) -> Result<Batch, D::Error> {
+    Ok(Batch::deserialize(Value::deserialize(field)?).unwrap_or_default())
+}
+
+/// Hands each whole JSON post to `deliver`, from other threads. All else is turned away.
+pub fn listen(
+    port: Option<u16>,
+    deliver: impl Fn(Result<Posting>) + Clone + Send + 'static,
+) -> Result<()> {
+    let listeners = bind_first_free(port.as_ref().map_or(&USUAL_PORTS, std::slice::from_ref))?;
+    let addresses: Vec<_> = listeners.iter().flat_map(TcpListener::local_addr).collect();
+    let addresses: Vec<_> = addresses.iter().map(ToString::to_string).collect();
+    note!("Listening on {}. Click Competitive Companion's button.", addresses.join(" and "));
+    for listener in listeners {
+        let deliver = deliver.clone();
+        thread::spawn(move || {
+            for stream in listener.incoming().flatten() {
+                // A thread each, so that a client that stalls holds up no other.
+                let deliver = deliver.clone();
+                let _ = thread::Builder::new().spawn(move || serve(&stream, deliver));
+            }
+        });
+    }
+    Ok(())
+}
+
+fn bind_first_free(ports: &[u16]) -> Result<Vec<TcpListener>> {
+    let free =
+        ports[1..].iter().fold(http::bind(ports[0]), |it, &port| it.or_else(|_| http::bind(port)));
+    let ports: Vec<_> = ports.iter().map(u16::to_string).collect();
+    free.with_context(|| {
+        format!("cannot listen on port {}; choose another with --port", ports.join(", "))
+    })
+}
+
+fn serve(stream: &TcpStream, deliver: impl Fn(Result<Posting>)) {
+    match http::read_post(stream) {
+        Ok(body) => {
+            let posting = parse(&body);
+            match &posting {
+                Ok(_) => http::respond(stream, 200, "received"),
+                Err(error) => http::respond(stream, 400, &error.to_string()),
+            }
+            deliver(posting);
         }
-    });
-    let payload = receiver.recv().context("the server stopped")?;
-    payload.map(into_facts).context("cannot take the posted problem")
+        Err(Rejection(status, cause)) => {
+            note!("ignored a request: {cause}");
+            http::respond(stream, status, cause);
+        }
+    }
+    http::drain(stream);
 }
 
-fn handle(mut request: Request) -> Option<Result<Payload>> {
-    if let Some((status, cause)) = objection(&request) {
-        note!("ignored a request: {cause}");
-        respond(request, status, cause);
-        return None;
+fn parse(body: &[u8]) -> Result<Posting> {
+    let posting: Posting = serde_json::from_slice(body)?;
+    for (key, limit) in [("timeLimit", posting.time_limit), ("memoryLimit", posting.memory_limit)] {
+        ensure!(limit.is_none_or(|limit| limit >= 0.0), "`{key}` must not be negative");
     }
-    let Some(body) = bounded_body(&mut request).transpose() else {
-        let cause = format!("it is over {MAX_MB} MB");
-        respond(request, 413, &cause);
-        return Some(Err(anyhow!(cause)));
-    };
-    let payload = body.and_then(|body| parse(&body));
-    match &payload {
-        Ok(_) => respond(request, 200, "received"),
-        Err(error) => respond(request, 400, &error.to_string()),
-    }
-    Some(payload)
+    Ok(posting)
 }
 
-/// Why this is not the extension. A web page can post here too, but not JSON unless it has
-/// pointed a host name of its own at this machine.
-fn objection(request: &Request) -> Option<(u16, &'static str)> {
-    let header = |name, end| {
-        let header = request.headers().iter().find(|header| header.field.equiv(name))?;
-        Some(header.value.as_str().split(end).next()?.trim().to_ascii_lowercase())
-    };
-    if !matches!(header("Host", ':').as_deref(), None | Some("localhost" | "127.0.0.1")) {
-        Some((403, "the host must be localhost"))
-    } else if request.url() != "/" {
-        Some((404, "the path must be /"))
-    } else if *request.method() != Method::Post {
-        Some((405, "the method must be POST"))
-    } else if header("Content-Type", ';').as_deref() != Some("application/json") {
-        Some((415, "the content type must be application/json"))
-    } else {
-        None
-    }
-}
-
-/// The body, or `None` if it is too large.
-fn bounded_body(request: &mut Request) -> Result<Option<Vec<u8>>> {
-    if request.body_length() > Some(MAX_BYTES) {
-        return Ok(None);
-    }
-    let mut body = Vec::new();
-    request.as_reader().take(MAX_BYTES as u64 + 1).read_to_end(&mut body)?;
-    Ok((body.len() <= MAX_BYTES).then_some(body))
-}
-
-fn respond(request: Request, status: u16, text: &str) {
-    let response = Response::from_string(format!("{text}\n")).with_status_code(status);
-    if request.body_length() > Some(MAX_BYTES) {
-        // A plain response would have tiny_http allocate the declared length, to skip the body.
-        mem::forget(request.upgrade("HTTP/1.1", response));
-    } else {
-        // The client may have gone, which changes nothing for us.
-        let _ = request.respond(response);
+impl Posting {
+    /// Says what it has to leave out.
+    pub fn into_facts(self) -> Facts {
+        let title = &self.name;
+        let limit = |sent: Option<f64>, least: f64, unit: &str| {
+            let is_usable = (least..=1e9).contains(&sent?);
+            if !is_usable {
+                note!(
+                    "note: {title:?}: no program fits a limit of {} {unit}; using the default",
+                    sent?
+                );
+            }
+            is_usable.then_some(sent?.ceil() as i64)
+        };
+        let file = |stream: &Value| {
+            let is_name = |name: &&str| {
+                !name.contains(['/', '\\', ':', '\0']) && !name.trim_matches('.').is_empty()
+            };
+            let name =
+                stream["fileName"].as_str().filter(|_| stream["type"] == "file").filter(is_name);
+            if name.is_none() && (stream["type"] == "file" || stream["type"] == "regex") {
+                note!("note: {title:?} uses a file; set `input-file` or `output-file` to its name");
+            }
+            name.map(str::to_owned)
+        };
+        let is_interactive = self.interactive == Some(true);
+        Facts {
+            time_limit_ms: limit(self.time_limit, LEAST_TIME_MS, "ms"),
+            memory_limit_mb: limit(self.memory_limit, LEAST_MEMORY_MB, "MB"),
+            input_file: file(&self.input),
+            output_file: file(&self.output),
+            is_interactive,
+            // An interactive problem's samples are dialogues, which no interactor can read.
+            samples: if is_interactive { Vec::new() } else { self.tests },
+            url: Some(self.url),
+            title: Some(self.name),
+        }
     }
 }
 
-fn parse(body: &[u8]) -> Result<Payload> {
-    let payload: Payload = serde_json::from_slice(body)?;
-    for (key, limit) in [("timeLimit", payload.time_limit), ("memoryLimit", payload.memory_limit)] {
-        let is_sane = limit.is_none_or(|limit| limit > 0.0 && limit <= 1e9);
-        ensure!(is_sane, "`{key}` must be from 1 to 1000000000");
-    }
-    Ok(payload)
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn into_facts(mut payload: Payload) -> Facts {
-    if payload.interactive == Some(true) {
-        note!(
-            "warning: this problem is interactive, which `judge` cannot run, so no samples are \
-             saved. Read line by line: the template's `main` waits for the whole input."
-        );
-        payload.tests.clear();
-    }
-    if [&payload.input, &payload.output].iter().any(|stream| stream["type"] == "file") {
-        note!("warning: the judge uses files here; our tools use standard input and output");
-    }
-    if payload.batch["size"].as_u64() > Some(1) {
-        note!("warning: a whole contest was sent; taking only {:?}", payload.name);
-    }
-    Facts {
-        title: Some(payload.name),
-        url: Some(payload.url),
-        time_limit_ms: payload.time_limit.map(|limit| limit.ceil() as i64),
-        memory_limit_mb: payload.memory_limit.map(|limit| limit.ceil() as i64),
-        samples: payload.tests,
+    #[test]
+    fn a_taken_port_gives_way_to_the_next() {
+        let occupant = TcpListener::bind("127.0.0.1:0").unwrap();
+        let taken = occupant.local_addr().unwrap().port();
+        for listener in bind_first_free(&[taken, 0]).unwrap() {
+            let address = listener.local_addr().unwrap();
+            assert!(address.ip().is_loopback() && address.port() != taken);
+        }
     }
 }

@@ -2,6 +2,8 @@
 
 use anyhow::{Result, ensure};
 
+use super::page::is_number;
+
 const KEYWORDS: &str = "Self abstract as async await become box break const continue crate do dyn \
     else enum extern false final fn for gen if impl in let loop macro match mod move mut override \
     priv pub ref return self static struct super trait true try type typeof unsafe unsized use \
@@ -18,7 +20,10 @@ const DEVICES: &str = "aux con nul prn com1 com2 com3 com4 com5 com6 com7 com8 c
 /// The package that `name` asks for.
 pub fn package_for(name: &str) -> Result<String> {
     let shown = name.escape_debug();
-    ensure!(!name.contains(['/', '\\', '.']), "`{shown}` is a path; give a name, such as cf-2a");
+    ensure!(
+        !name.contains(['/', '\\', '.']),
+        "`{shown}` is a path; give a URL, or a name such as cf-2a"
+    );
     ensure!(
         (1..=60).contains(&name.len())
             && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte)),
@@ -42,12 +47,14 @@ pub fn clash(a: &str, b: &str) -> bool {
     a.replace('-', "_").eq_ignore_ascii_case(&b.replace('-', "_"))
 }
 
-/// The problem's page, where the package's name gives it away.
-pub fn page_of(package: &str) -> Option<String> {
-    let number = package.strip_prefix("boj-").filter(|number| is_number(number))?;
-    Some(format!("https://www.acmicpc.net/problem/{number}"))
-}
-
-fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+/// A valid name that is as near to `text` as can be.
+pub fn made_from(text: &str) -> String {
+    let text = text.to_lowercase();
+    let words = text.split(|letter: char| !letter.is_alphanumeric());
+    let words = words.map(|word| word.replace(|letter: char| !letter.is_ascii(), ""));
+    let mut name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
+    name.truncate(48);
+    let name = name.trim_end_matches('-');
+    let is_valid = package_for(name).is_ok_and(|package| package == name);
+    if is_valid { name.to_owned() } else { format!("task-{name}").trim_end_matches('-').to_owned() }
 }

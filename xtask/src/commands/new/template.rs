@@ -1,92 +1,99 @@
-//! The files of a new problem. A title or a URL goes into the manifest alone, never into source.
+//! The files of a new crate: ours, with the user's own laid over them.
 
-use toml::Value;
+use std::fs;
+use std::path::Path;
 
-use super::home::{Files, Home};
+use anyhow::{Context, Result, ensure};
+use gridjump_judge::decode;
 
-/// What is known about a problem before it is solved.
-#[derive(Default)]
-pub struct Facts {
-    pub title: Option<String>,
-    pub url: Option<String>,
-    pub time_limit_ms: Option<i64>,
-    pub memory_limit_mb: Option<i64>,
-    pub samples: Vec<Sample>,
-}
+use super::placeholders::{self, Values};
+use super::scaffold::Facts;
+use super::{manifest, page};
+use crate::console::short;
+use crate::files::Tree;
+use crate::home::Home;
+use crate::invocation;
 
-#[derive(serde::Deserialize)]
-pub struct Sample {
-    input: String,
-    output: String,
-}
+/// A folder with more than this was not meant as a template.
+const MAX_FILES: usize = 1000;
 
-pub fn crate_files(package: &str, facts: &Facts, home: &Home) -> Files {
-    let main = if home.offers("grid-core") {
-        include_str!("template/main.rs.txt")
-    } else {
-        include_str!("template/main-alone.rs.txt")
-    };
-    let mut files = vec![("src/main.rs", main)];
-    if home.offers("gridjump-lab") {
-        files.push(("lab.rs", include_str!("template/lab.rs.txt")));
-        files.push(("tests/testdata.rs", include_str!("template/testdata.rs.txt")));
-    } else {
-        files.push(("tests/testdata.rs", include_str!("template/testdata-alone.rs.txt")));
+/// The user's own files, before they are filled in.
+pub struct Template(Tree);
+
+impl Template {
+    pub fn choose(flag: Option<&Path>, home: &Home) -> Result<Self> {
+        let key = home.setting(&["metadata", "judge", "template"]).map(|value| {
+            let wrong = "[workspace.metadata.judge]: `template` must be a folder's path";
+            value.as_str().map(|path| home.root.join(path)).context(wrong)
+        });
+        let mut files = Tree::new();
+        if let Some(folder) = flag.map(|path| Ok(path.to_owned())).or(key).transpose()? {
+            let unusable = || format!("cannot use {} as a template", short(&folder));
+            read_into(&mut files, &folder, "").with_context(unusable)?;
+            ensure!(!files.is_empty(), "{}: it needs at least a src/main.rs", unusable());
+            ensure!(!files.contains_key("main.rs"), "{}: put main.rs in src/", unusable());
+        }
+        Ok(Self(files))
     }
-    let mut files: Files = files.iter().map(|&(path, text)| (path.into(), text.into())).collect();
-    files.push(("Cargo.toml".into(), manifest(package, facts, home)));
-    files
-}
 
-pub fn sample_files(facts: &Facts) -> Files {
-    let file = |name, text: &str| match text {
-        _ if text.is_empty() || text.ends_with('\n') => (name, text.to_owned()),
-        _ => (name, format!("{text}\n")),
-    };
-    let pair = |(number, sample): (u32, &Sample)| {
-        let name = format!("sample-{number}");
-        [file(format!("{name}.in"), &sample.input), file(format!("{name}.out"), &sample.output)]
-    };
-    (1..).zip(&facts.samples).flat_map(pair).collect()
-}
+    pub fn files(&self, package: &str, folder: &Path, facts: &Facts, home: &Home) -> Result<Tree> {
+        let url = facts.url.clone().or_else(|| page::url_of(package));
+        let title = facts.title.as_deref().unwrap_or(package);
+        let values = Values { name: package, title, url: url.as_deref().unwrap_or_default() };
+        let mut files = Tree::new();
+        for (path, saved) in &self.0 {
+            let text =
+                str::from_utf8(&decode(saved)).map(|it| placeholders::fill(it, path, &values));
+            files.insert(path.replace("{{name}}", package), text.map_or(saved.clone(), Vec::from));
+        }
 
-fn manifest(package: &str, facts: &Facts, home: &Home) -> String {
-    let inherit = |key| home.setting(&["package", key]).map(|_| format!("{key}.workspace = true"));
-    let limit = |key, known: Option<i64>, usual| {
-        let default = || home.setting(&["metadata", "judge", key]).and_then(Value::as_integer);
-        format!("{key} = {}", known.or_else(default).unwrap_or(usual))
-    };
-    let mut lines = vec!["[package]".into(), format!("name = \"{package}\"")];
-    lines.push(inherit("version").unwrap_or("version = \"0.1.0\"".into()));
-    lines.push(inherit("edition").unwrap_or("edition = \"2021\"".into()));
-    lines.extend(inherit("license"));
-
-    lines.push("\n[package.metadata.judge]".into());
-    lines.push(format!("title = {}", quote(facts.title.as_deref().unwrap_or(package))));
-    lines.extend(facts.url.as_deref().map(|url| format!("url = {}", quote(url))));
-    lines.push(limit("time-limit-ms", facts.time_limit_ms, 2000));
-    lines.push(limit("memory-limit-mb", facts.memory_limit_mb, 256));
-
-    lines.push("\n[dependencies]".into());
-    lines.extend(dependency("grid-core", home));
-    lines.push(dependency("itertools", home).unwrap_or("itertools = \"0.16\"".into()));
-    if let Some(lab) = dependency("gridjump-lab", home) {
-        lines.push(format!("\n[dev-dependencies]\n{lab}"));
-        lines.push(format!("\n[[example]]\nname = \"{package}-lab\"\npath = \"lab.rs\""));
+        let own_manifest = files.remove("Cargo.toml").map(String::from_utf8).transpose()?;
+        // A manifest of the user's has no dependencies that we know of.
+        let offers = |name| own_manifest.is_none() && home.dependency(name, folder).is_some();
+        let mut add = |path: &str, text: &str| _ = files.entry(path.into()).or_insert(text.into());
+        add("src/main.rs", main_rs(offers("grid-core") && has_prelude(home), facts.is_interactive));
+        if offers("gridjump-lab") {
+            add("lab.rs", include_str!("template/lab.rs.txt"));
+            add("tests/testdata.rs", include_str!("template/testdata.rs.txt"));
+        } else {
+            let xtask = format!("{:?}", invocation::executable().to_string_lossy());
+            let test = include_str!("template/testdata-alone.rs.txt").replace("{{xtask}}", &xtask);
+            add("tests/testdata.rs", &test);
+        }
+        let base = own_manifest.unwrap_or_else(|| manifest::ours(package, folder, home));
+        add("Cargo.toml", &manifest::with_facts(&base, &values, facts, home)?);
+        Ok(files)
     }
-    lines.extend(home.setting(&["lints"]).map(|_| "\n[lints]\nworkspace = true".into()));
-    lines.join("\n") + "\n"
 }
 
-fn dependency(name: &str, home: &Home) -> Option<String> {
-    if home.setting(&["dependencies", name]).is_some() {
-        return Some(format!("{name}.workspace = true"));
+fn main_rs(uses_grid_core: bool, is_interactive: bool) -> &'static str {
+    match (uses_grid_core, is_interactive) {
+        (true, false) => include_str!("template/main.rs.txt"),
+        (true, true) => include_str!("template/interactive.rs.txt"),
+        (false, false) => include_str!("template/main-alone.rs.txt"),
+        (false, true) => include_str!("template/interactive-alone.rs.txt"),
     }
-    let path = format!("../../{}", home.member(name)?.display());
-    Some(format!("{name} = {{ path = {} }}", quote(&path)))
 }
 
-/// A TOML string on one line. JSON's escapes are all valid in TOML, which only adds DEL.
-fn quote(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\x7F', "\\u007f")
+/// A copy of grid-core is the user's, and may be older than our templates.
+fn has_prelude(home: &Home) -> bool {
+    let root = home.member("grid-core").map(|member| member.folder.join("src/lib.rs"));
+    root.and_then(|path| fs::read_to_string(path).ok()).is_none_or(|text| text.contains("prelude"))
+}
+
+fn read_into(files: &mut Tree, folder: &Path, prefix: &str) -> Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+        if ["target", ".git", ".DS_Store", "Cargo.lock"].contains(&&*name) {
+            continue;
+        }
+        if entry.file_type()?.is_dir() || path.is_dir() && prefix.matches('/').count() < 8 {
+            read_into(files, &path, &format!("{prefix}{name}/"))?;
+        } else if path.is_file() {
+            files.insert(format!("{prefix}{name}"), fs::read(&path)?);
+        }
+        ensure!(files.len() <= MAX_FILES, "it holds over {MAX_FILES} files");
+    }
+    Ok(())
 }

@@ -3,11 +3,13 @@
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
+use super::descendants;
+
 static IS_HELD_BACK: AtomicBool = AtomicBool::new(false);
 static PENDING: AtomicI32 = AtomicI32::new(0);
 
-/// The right to run a program. There is one, so every stray descendant belongs to its holder.
-/// Dropping it delivers any signal that came meanwhile.
+/// The right to run programs, of which there is one. Dropping it delivers any signal that came
+/// meanwhile.
 pub struct Turn {
     _lock: MutexGuard<'static, ()>,
 }
@@ -29,6 +31,8 @@ impl Turn {
 
 impl Drop for Turn {
     fn drop(&mut self) {
+        // Not for longer, or we would be left with any daemon that a build starts.
+        descendants::adopt_orphans(false);
         IS_HELD_BACK.store(false, SeqCst);
         if self.is_interrupted() {
             die_of(PENDING.load(SeqCst));

@@ -1,0 +1,187 @@
+//! Runs a program against an interactor, and decides whose fault a failure is.
+
+use std::process::{ChildStdin, ChildStdout, Stdio};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::dialogue::{Dialogue, Relay, Side};
+use super::{Juror, Objection, Papers, crash_site};
+use crate::limits::Allowance;
+use crate::os::Turn;
+use crate::run::capture::{Capture, lock};
+use crate::run::running::{Running, TICK};
+use crate::run::{Run, Stop};
+use crate::{Limits, Program, Verdict, messages};
+
+/// How long an interactor that is still at work may take to object to what it has been told.
+const LAST_WORD: Duration = Duration::from_secs(2);
+
+const DEADLOCK: &str = "the program and the interactor wait for each other; flush stdout after \
+    each line, and read only when a reply is due";
+
+/// How a dialogue went.
+pub(crate) struct Interaction {
+    pub run: Run,
+    pub dialogue: Dialogue,
+    pub failure: Option<(Verdict, Vec<String>)>,
+}
+
+/// The two sides, while both run.
+struct Table<'a> {
+    program: Running,
+    interactor: Running,
+    questions: Relay,
+    replies: Relay,
+    dialogue: Arc<Mutex<Dialogue>>,
+    turn: &'a Turn,
+}
+
+impl Juror {
+    /// An error means that the interactor is broken, or that the program cannot start.
+    pub fn interact(
+        &self,
+        papers: &Papers,
+        program: &Program,
+        allowance: Allowance,
+    ) -> Result<Interaction> {
+        let turn = Turn::take();
+        let (interactor, says, hears) = self.start_interactor(papers, &turn)?;
+        let mut command = program.command();
+        command.stdin(Stdio::piped());
+        let (running, asks, is_told) =
+            Running::start(command, allowance, &turn).with_context(|| program.cannot_run())?;
+        let dialogue = Arc::default();
+        let questions = Relay::start(Side::Program, asks, hears, &dialogue)?;
+        let replies = Relay::start(Side::Interactor, says, is_told, &dialogue)?;
+        let table =
+            Table { program: running, interactor, questions, replies, dialogue, turn: &turn };
+        let (interaction, objection) = self.preside(table, papers)?;
+        program.ensure_started(&interaction.run)?;
+
+        let Some(objection) = objection else { return Ok(interaction) };
+        if objection.crash_site.is_some()
+            && self.crashes_alone(papers, &turn)? == objection.crash_site
+        {
+            return Err(
+                self.broken("it crashes before it is told anything", &objection.details[1..])
+            );
+        }
+        Ok(Interaction { failure: Some((objection.verdict, objection.details)), ..interaction })
+    }
+
+    /// Sees both sides to their end. An objection comes before the program's own failure.
+    fn preside(
+        &self,
+        mut table: Table,
+        papers: &Papers,
+    ) -> Result<(Interaction, Option<Objection>)> {
+        let (first, mut stop) = table.wait_for_either();
+        let is_lively = lock(&table.dialogue).was_heard_within(Duration::from_secs(1));
+        let Table { mut program, mut interactor, mut questions, mut replies, dialogue, turn } =
+            table;
+
+        let (run, failure, objection);
+        if first == Side::Interactor && stop.is_some() && is_lively {
+            let cause = "the dialogue does not come to an end".to_owned();
+            (run, objection) = (program.finish(None)?, None);
+            failure = Some((Verdict::TimeLimit, cause));
+            drop(interactor);
+        } else if first == Side::Interactor {
+            objection = self.ruling(&interactor.finish(stop)?, papers)?;
+            if objection.is_none() {
+                replies.allow_end();
+                stop = program.wait(turn, || is_flooded(&dialogue));
+            }
+            run = program.finish(stop)?;
+            failure = run.fault();
+        } else {
+            run = program.finish(stop)?;
+            let deadlock =
+                (stop == Some(Stop::Idle)).then(|| (Verdict::TimeLimit, DEADLOCK.into()));
+            failure = deadlock.or(run.fault());
+            let has_ruled = if failure.is_none() {
+                questions.allow_end();
+                stop = interactor.wait(turn, || false);
+                true
+            } else {
+                // Without seeing the end of its input, it can only object to what was said.
+                stop.take().is_none() && exits_unprompted(&mut interactor, turn)
+            };
+            let ended = interactor.finish(stop)?;
+            objection = if has_ruled { self.ruling(&ended, papers)? } else { None };
+        }
+        replies.capture.wait();
+        let failure = failure.map(|(verdict, cause)| (verdict, vec![cause]));
+        Ok((Interaction { run, dialogue: questions.capture.finish(), failure }, objection))
+    }
+
+    /// Where the interactor crashes if its partner says nothing at all.
+    fn crashes_alone(&self, papers: &Papers, turn: &Turn) -> Result<Option<String>> {
+        let (mut interactor, says, _hears) = self.start_interactor(papers, turn)?;
+        let _said = Capture::output(says)?;
+        exits_unprompted(&mut interactor, turn);
+        Ok(crash_site(&messages::end_of(&interactor.finish(None)?.stderr)))
+    }
+
+    fn start_interactor(
+        &self,
+        papers: &Papers,
+        turn: &Turn,
+    ) -> Result<(Running, ChildStdout, Option<ChildStdin>)> {
+        let (mut command, allowance) = self.command(&papers.for_interactor());
+        command.stdin(Stdio::piped());
+        Running::start(command, allowance, turn)
+            .map_err(|error| self.broken(&error.to_string(), &[]))
+    }
+}
+
+impl Table<'_> {
+    /// The side that exits or passes a limit first.
+    fn wait_for_either(&mut self) -> (Side, Option<Stop>) {
+        loop {
+            let is_program_done = self.program.has_exited(TICK) || self.turn.is_interrupted();
+            if self.interactor.has_exited(Duration::ZERO) {
+                return (Side::Interactor, None);
+            } else if is_program_done {
+                return (Side::Program, None);
+            } else if is_flooded(&self.dialogue) {
+                return (Side::Program, Some(Stop::TooMuchOutput));
+            }
+            let is_talking = lock(&self.dialogue).was_heard_within(2 * TICK);
+            if let Some(stop) = self.program.check(is_talking || self.interactor.is_busy()) {
+                return (Side::Program, Some(stop));
+            }
+            // If both wait, that is put down to the program.
+            if let Some(stop) = self.interactor.check(true).filter(|&stop| stop != Stop::Idle) {
+                return (Side::Interactor, Some(stop));
+            }
+            // A side may close its output and live on, to wait for the other's last word.
+            for (relay, speaker) in
+                [(&mut self.questions, &self.program), (&mut self.replies, &self.interactor)]
+            {
+                if relay.capture.has_ended() && !speaker.is_busy() && !speaker.has_exited(TICK) {
+                    relay.allow_end();
+                }
+            }
+        }
+    }
+}
+
+fn is_flooded(dialogue: &Mutex<Dialogue>) -> bool {
+    lock(dialogue).program_bytes > Limits::OUTPUT_BYTES
+}
+
+/// Whether it exits before it comes to rest.
+fn exits_unprompted(interactor: &mut Running, turn: &Turn) -> bool {
+    let start = Instant::now();
+    while !interactor.has_exited(TICK) {
+        let is_at_rest = start.elapsed() > 20 * TICK && !interactor.is_busy();
+        if is_at_rest || start.elapsed() > LAST_WORD || turn.is_interrupted() {
+            return false;
+        }
+        interactor.check(true);
+    }
+    true
+}

@@ -1,0 +1,133 @@
+//! The problem setter's programs, and how to tell their "wrong" from their own failure.
+
+mod checker;
+mod dialogue;
+mod interaction;
+mod papers;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+pub use dialogue::Dialogue;
+pub(crate) use papers::{Convention, Papers};
+
+use crate::limits::{Allowance, MEGABYTE};
+use crate::run::Run;
+use crate::{Limits, Verdict, messages, os};
+
+/// A checker or an interactor.
+#[derive(Clone, Debug)]
+pub(crate) struct Juror {
+    role: &'static str,
+    line: String,
+    folder: PathBuf,
+}
+
+/// Why a juror does not accept.
+pub(crate) struct Objection {
+    pub verdict: Verdict,
+    pub details: Vec<String>,
+    /// Where it crashed, if it did. Many reject by `assert`, so that alone does not make it broken.
+    crash_site: Option<String>,
+}
+
+impl Juror {
+    const LIMITS: Limits = Limits { time: Duration::from_secs(10), memory_bytes: 2048 * MEGABYTE };
+
+    /// It runs in the first of `folders` that holds a file which it names, or else in the first.
+    pub fn new(role: &'static str, line: String, folders: [&Path; 2]) -> Self {
+        let is_home = |folder: &&Path| relative_paths(&line).any(|it| folder.join(it).is_file());
+        let folder = folders.into_iter().find(is_home).unwrap_or(folders[0]).to_owned();
+        Self { role, line, folder }
+    }
+
+    fn command(&self, args: &[PathBuf]) -> (Command, Allowance) {
+        let mut command = os::shell(&self.line, args);
+        command.current_dir(&self.folder);
+        (command, Allowance::new(Self::LIMITS, Some(256 * MEGABYTE)))
+    }
+
+    /// What it has decided. An error means that it is broken.
+    fn ruling(&self, run: &Run, papers: &Papers) -> Result<Option<Objection>> {
+        let fault = run.fault();
+        let has_crashed =
+            fault.as_ref().is_none_or(|(verdict, _)| *verdict == Verdict::RuntimeError);
+        if let Some((verdict, cause)) = fault.filter(|_| !has_crashed) {
+            return Err(self.broken(&format!("{verdict}, {cause}"), &messages::gist(&run.stderr)));
+        }
+        let stderr = messages::end_of(&run.stderr);
+        let crash_site = crash_site(&stderr);
+        let is_rejection = match (papers.convention, run.status.code()) {
+            (Convention::Testlib, Some(0)) | (Convention::Kattis, Some(42)) => return Ok(None),
+            (Convention::Kattis, code) => code == Some(43),
+            (Convention::Testlib, Some(3)) => false,
+            // From 126 up, a shell reports a missing program or a signal.
+            (Convention::Testlib, Some(1..126)) => !self.could_not_start(run, &stderr),
+            (Convention::Testlib, _) => stderr.contains("Assertion"),
+        };
+
+        let streams = [&run.output, &run.stderr, &papers.feedback()];
+        let mut message: Vec<_> = streams.into_iter().flat_map(|it| messages::gist(it)).collect();
+        let missed_the_answer = papers.has_missed_answer(&stderr);
+        if !papers.has_answer {
+            message.push(format!("note: this case has no answer to give the {}", self.role));
+        }
+        if !is_rejection {
+            return Err(self.broken(&run.status.to_string(), &message));
+        }
+        message.insert(0, format!("the {} rejects it ({})", self.role, run.status));
+        let verdict = if missed_the_answer { Verdict::NoAnswer } else { Verdict::WrongAnswer };
+        Ok(Some(Objection { verdict, details: message, crash_site }))
+    }
+
+    fn could_not_start(&self, run: &Run, stderr: &str) -> bool {
+        // Each interpreter has its own words for a missing script, but all of them name it.
+        let is_missing_script = |word: &str| {
+            let extension = Path::new(word).extension().and_then(|it| it.to_str());
+            extension.is_some_and(|it| it.starts_with(char::is_alphabetic))
+                && !word.contains(['(', ')', '=', '$', ';', ','])
+                && !self.folder.join(word).exists()
+                && os::locate(word).is_none()
+                && stderr.contains(word.trim_start_matches("./"))
+        };
+        let last_line = stderr.lines().last().unwrap_or_default();
+        let ends_in = |errors: &[&str]| errors.iter().any(|error| last_line.starts_with(error));
+        os::shell_could_not_start(&self.line, &self.folder, run.status, &run.stderr)
+            || self.line.split_whitespace().take(4).map(unquoted).any(is_missing_script)
+            || ends_in(&["ModuleNotFoundError", "ImportError"])
+            // With a traceback, this came from an `eval` of the output.
+            || ends_in(&["SyntaxError", "IndentationError", "TabError"]) && !stderr.contains(TRACEBACK)
+    }
+
+    fn broken(&self, cause: &str, message: &[String]) -> anyhow::Error {
+        let message: String = message.iter().map(|line| format!("\n    {line}")).collect();
+        anyhow!("the {} `{}` failed: {cause}{message}", self.role, self.line)
+    }
+}
+
+const TRACEBACK: &str = "Traceback (most recent call last)";
+
+/// The place that a traceback, a panic or a failed assertion names.
+fn crash_site(stderr: &str) -> Option<String> {
+    let mut lines = stderr.lines().map(str::trim);
+    if stderr.contains(TRACEBACK) {
+        return Some(lines.filter(|line| line.starts_with("File \"")).collect());
+    }
+    // In Rust, in C++, in a shell, and in Java or JavaScript.
+    let place = lines.find_map(|line| {
+        let is_place =
+            line.contains("Assertion") || line.contains("yntax error") || line.starts_with("at ");
+        line.split_once(" panicked at ").map(|(_, place)| place).or(is_place.then_some(line))
+    });
+    place.map(str::to_owned)
+}
+
+fn relative_paths(line: &str) -> impl Iterator<Item = &Path> {
+    line.split_whitespace().map(unquoted).map(Path::new).filter(|word| word.is_relative())
+}
+
+fn unquoted(word: &str) -> &str {
+    word.trim_matches(['"', '\''])
+}

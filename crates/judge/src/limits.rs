@@ -1,0 +1,57 @@
+//! What a run may use, and what it used.
+
+use std::time::Duration;
+
+pub(crate) const MEGABYTE: u64 = 1 << 20;
+
+/// What one run may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// CPU time, over all the program's threads and processes.
+    pub time: Duration,
+    /// Resident memory.
+    pub memory_bytes: u64,
+}
+
+impl Limits {
+    pub(crate) const OUTPUT_BYTES: usize = 64 << 20;
+
+    /// How long a program may go without asking for a processor.
+    pub(crate) fn idle_time(self) -> Duration {
+        2 * self.time + self.time.min(Duration::from_secs(1))
+    }
+}
+
+/// The limits, and the stack that comes with them.
+#[derive(Clone, Copy)]
+pub(crate) struct Allowance {
+    pub limits: Limits,
+    pub stack_bytes: u64,
+}
+
+impl Allowance {
+    /// Unless a judge says otherwise, the stack may fill the memory limit.
+    pub fn new(limits: Limits, stack_bytes: Option<u64>) -> Self {
+        // Each thread of a C or Python program reserves this much too, so it cannot be boundless.
+        let stack_bytes = stack_bytes.unwrap_or(limits.memory_bytes.clamp(8 << 20, 2 << 30));
+        Self { limits, stack_bytes }
+    }
+}
+
+/// What one run used.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Usage {
+    /// CPU time.
+    pub time: Duration,
+    /// Peak memory, where the system tells.
+    pub memory_bytes: Option<u64>,
+}
+
+impl Usage {
+    /// The greater of each figure.
+    #[doc(hidden)]
+    pub fn max(self, other: Self) -> Self {
+        let memory_bytes = self.memory_bytes.max(other.memory_bytes);
+        Self { time: self.time.max(other.time), memory_bytes }
+    }
+}

@@ -1,0 +1,48 @@
+//! Linux, macOS and their kin.
+
+#[cfg_attr(target_os = "linux", path = "descendants_linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "descendants_other.rs")]
+mod descendants;
+mod job;
+mod shell;
+mod turn;
+
+use std::os::unix::process::CommandExt;
+use std::process::{self, Command};
+
+pub use job::Job;
+use rustix::process::{Signal, kill_current_process_group, setpgid};
+pub use shell::{locate, quote, shell, shell_could_not_start};
+pub use turn::Turn;
+
+/// Has a helper process asked to end when this one does, where the system can.
+pub fn tether(command: &mut Command) -> &mut Command {
+    let ask = || {
+        descendants::on_parent_death(Signal::TERM);
+        Ok(())
+    };
+    // SAFETY: `ask` makes only an async-signal-safe call.
+    unsafe { command.pre_exec(ask) }
+}
+
+/// This process, and all that it starts from now on.
+pub struct Family(());
+
+impl Family {
+    pub fn found() -> std::io::Result<Self> {
+        Ok(setpgid(None, None).map(Self)?)
+    }
+
+    /// Ends them all. If a program is being judged, it is ended first.
+    pub fn end(self) {
+        if kill_current_process_group(Signal::TERM).is_err() {
+            process::exit(1);
+        }
+    }
+}
+
+/// macOS caps the stack's resource limit at 64 MB, but its linker allows 512 MB, in whole pages.
+pub fn stack_link_flag(bytes: u64) -> Option<String> {
+    let bytes = bytes.min(512 << 20).next_multiple_of(16 << 10);
+    cfg!(target_os = "macos").then(|| format!("-Wl,-stack_size,{bytes:#x}"))
+}

@@ -1,0 +1,162 @@
+//! Knows which problem is being worked on, and which files bear on it.
+
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::Result;
+use gridjump_judge::{Problem, Workspace};
+use toml::Value;
+
+use crate::home::{lookup, read_toml};
+
+/// Outside `src` and the testdata, other files may be logs that a run itself writes.
+const SOURCE_EXTENSIONS: [&str; 4] = ["rs", "toml", "py", "sh"];
+/// What editors write on the way to a save.
+const DRAFT_ENDINGS: [&str; 8] = ["~", "#", ".swp", ".swx", ".tmp", ".bak", "___", "4913"];
+
+pub struct Focus {
+    root: PathBuf,
+    name: Option<String>,
+    bin: Option<String>,
+    /// The last sound reading.
+    workspace: Option<Workspace>,
+    followed: Vec<Problem>,
+    current: Option<Problem>,
+}
+
+impl Focus {
+    pub fn new(root: PathBuf, name: Option<String>, bin: Option<String>) -> Self {
+        Self { root, name, bin, workspace: None, followed: Vec::new(), current: None }
+    }
+
+    pub fn label(&self) -> Option<String> {
+        self.current.as_ref().map(Problem::label)
+    }
+
+    pub fn refresh(&mut self, workspace: Workspace) -> Result<()> {
+        self.followed = match (&self.name, &self.bin) {
+            (None, None) => every_problem(&workspace),
+            (name, bin) => workspace.select(name.as_deref(), bin.as_deref())?,
+        };
+        let saved = |it: &&Problem| it.binary(None).ok()?.source.metadata().ok()?.modified().ok();
+        let same = self.followed.iter().find(|problem| Some(problem.label()) == self.label());
+        // A problem that has only just arrived is not being worked on.
+        let is_first = self.workspace.is_none();
+        let latest = || self.followed.iter().filter(|_| is_first).max_by_key(saved);
+        self.current = same.or_else(latest).cloned();
+        self.workspace = Some(workspace);
+        Ok(())
+    }
+
+    /// The workspace's root, and the path dependencies outside it.
+    pub fn trees(&self) -> Vec<PathBuf> {
+        let folders = self.workspace.iter().flat_map(|it| &it.packages).map(Problem::folder);
+        let outside =
+            self.reached_from(folders).into_iter().filter(|it| !it.starts_with(&self.root));
+        [self.root.clone()].into_iter().chain(outside).collect()
+    }
+
+    /// A quick test, which rules out what builds and editors leave behind.
+    pub fn may_matter(&self, path: &Path) -> bool {
+        let name = path.file_name().map(OsStr::to_string_lossy).unwrap_or_default();
+        let below = path.strip_prefix(&self.root).unwrap_or(Path::new(&*name));
+        let is_hidden =
+            |part: &OsStr| part.to_string_lossy().starts_with('.') || part == "__pycache__";
+        let is_built = path.ancestors().any(|folder| folder.join("CACHEDIR.TAG").exists())
+            || self.workspace.as_ref().is_some_and(|it| path.starts_with(&it.target_dir))
+            || below.iter().next().is_some_and(|top| top.to_string_lossy().starts_with("target"));
+        let is_source =
+            path.extension().is_some_and(|it| SOURCE_EXTENSIONS.map(OsStr::new).contains(&it))
+                || below.starts_with("testdata")
+                || below.iter().any(|part| part == "src");
+        let is_draft = DRAFT_ENDINGS.iter().any(|ending| name.ends_with(ending)) && !path.exists();
+        !is_built && !is_draft && !below.iter().any(is_hidden) && (is_source || path.is_dir())
+    }
+
+    /// Whether the workspace's packages, binaries or keys may be other than we know them.
+    pub fn is_outdated_by(&self, path: &Path) -> bool {
+        let mut binaries =
+            self.workspace.iter().flat_map(|it| &it.packages).flat_map(|it| &it.binaries);
+        let may_be_binary =
+            path.ends_with("main.rs") || path.parent().is_some_and(|it| it.ends_with("bin"));
+        self.workspace.is_none()
+            || path.ends_with("Cargo.toml")
+            || path.is_dir()
+            || may_be_binary && binaries.any(|binary| binary.source == path) != path.exists()
+    }
+
+    /// Follows a change to `path`, and says whether it calls for a new round.
+    pub fn notice(&mut self, path: &Path) -> bool {
+        let Some(workspace) = &self.workspace else { return false };
+        let Some((package, binary)) = workspace.around(path) else {
+            // The root's manifest, a library outside the workspace, or a file for `#[path]`.
+            let is_new_crate = path.starts_with(self.root.join("crates"));
+            let is_for_all = path.extension().is_some_and(|it| it == "rs" || it == "toml");
+            return is_for_all && !is_new_crate && self.current.is_some();
+        };
+        let is_current = self.current.as_ref().is_some_and(|it| it.name == package.name);
+        let within: Vec<_> = self.followed.iter().filter(|it| it.name == package.name).collect();
+        let is_meant = |problem: &Problem| problem.binary(None).ok().map(|it| &*it.name) == binary;
+        let meant = within.iter().find(|problem| is_meant(problem)).copied();
+        let is_other_task = meant.is_none() && package.all_within().iter().any(is_meant);
+        match meant.or(within.first().copied().filter(|_| !is_current)) {
+            // A new folder may be a problem that has just arrived, and is no save.
+            _ if path.is_dir() || is_other_task => is_current && !is_other_task,
+            Some(problem) => {
+                self.current = Some(problem.clone());
+                true
+            }
+            None => {
+                let current = self.current.iter().map(Problem::folder);
+                is_current || self.reached_from(current).contains(package.folder())
+            }
+        }
+    }
+
+    /// These crates' folders, and those of their path dependencies, however indirect.
+    fn reached_from<'a>(&self, folders: impl Iterator<Item = &'a Path>) -> BTreeSet<PathBuf> {
+        let mut waiting: Vec<_> = folders.map(Path::to_owned).chain([self.root.clone()]).collect();
+        let mut reached = BTreeSet::new();
+        while let Some(folder) = waiting.pop() {
+            if reached.insert(folder.clone())
+                && let Ok(manifest) = read_toml(&folder.join("Cargo.toml"))
+            {
+                waiting.extend(paths_in(&manifest).map(|path| without_dots(&folder.join(path))));
+            }
+        }
+        reached
+    }
+}
+
+/// Where some packages are marked as problems, the others are tools and libraries.
+fn every_problem(workspace: &Workspace) -> Vec<Problem> {
+    let marked: Vec<_> = workspace.problems().map(|package| &package.name).collect();
+    let is_problem =
+        |it: &&Problem| marked.is_empty() || marked.contains(&&it.name) || it.testdata.is_dir();
+    let problems = workspace.packages.iter().filter(is_problem).flat_map(Problem::all_within);
+    problems.filter(|problem| problem.binary(None).is_ok()).collect()
+}
+
+/// The paths of a manifest's dependencies and patches, and of those that it offers its members.
+fn paths_in(manifest: &Value) -> impl Iterator<Item = &str> {
+    let values =
+        |key| manifest.get(key).and_then(Value::as_table).into_iter().flat_map(|it| it.values());
+    let tables = [&["dependencies"][..], &["build-dependencies"], &["workspace", "dependencies"]];
+    let tables = tables.into_iter().filter_map(|keys| lookup(manifest, keys));
+    let tables = tables
+        .chain(values("patch"))
+        .chain(values("target").filter_map(|it| it.get("dependencies")));
+    tables.filter_map(Value::as_table).flatten().filter_map(|(_, it)| it.get("path")?.as_str())
+}
+
+/// As Cargo spells a path, which leaves links as they are.
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        if part != Component::ParentDir || !plain.pop() {
+            plain.push(part);
+        }
+    }
+    plain
+}

@@ -1,0 +1,49 @@
+//! Has the system report changes to files.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+
+use super::focus::Focus;
+use crate::console::short;
+
+pub struct Observer {
+    watcher: RecommendedWatcher,
+    covered: BTreeSet<PathBuf>,
+}
+
+impl Observer {
+    /// `report` gets each path that is written, made, renamed or removed.
+    pub fn new(report: impl Fn(PathBuf) + Send + 'static) -> Result<Self> {
+        let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+            let change = event.into_iter().filter(|event| !event.kind.is_access());
+            change.flat_map(|event| event.paths).for_each(&report);
+        });
+        Ok(Self { watcher: watcher.context("cannot watch files")?, covered: BTreeSet::new() })
+    }
+
+    /// Folders are watched and not files, since an editor may save by renaming. Each tree is
+    /// watched by its subfolders, to leave out Cargo's target directory.
+    pub fn cover(&mut self, focus: &Focus) -> Result<()> {
+        for tree in focus.trees() {
+            let entries = fs::read_dir(&tree).into_iter().flatten().flatten().map(|it| it.path());
+            let subfolders = entries.filter(|path| path.is_dir() && focus.may_matter(path));
+            let subfolders = subfolders.map(|folder| (folder, RecursiveMode::Recursive));
+            for (folder, mode) in subfolders.chain([(tree.clone(), RecursiveMode::NonRecursive)]) {
+                if folder.is_dir() && self.covered.insert(folder.clone()) {
+                    let watched = self.watcher.watch(&folder, mode);
+                    watched.with_context(|| format!("cannot watch {}", short(&folder)))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// For a folder that has been removed or replaced, which ends the watch on it.
+    pub fn forget(&mut self, folder: &Path) {
+        self.covered.remove(folder);
+    }
+}

@@ -1,0 +1,117 @@
+//! One round of judging and bundling, in a process of its own so that a save can cut it short.
+//!
+//! The process reads a problem's name from its stdin. When stdin closes it ends, with all that it
+//! has started. So nothing outlives `watch`, however that is ended.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::{LazyLock, mpsc};
+use std::{env, thread};
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use gridjump_judge::{Family, Workspace};
+use tempfile::TempDir;
+
+use crate::commands::judge::{self, Hearing};
+use crate::console::note;
+use crate::judging::overflow;
+use crate::outcome::Outcome;
+use crate::selection::Single;
+
+#[derive(clap::Args)]
+pub struct Flags {
+    /// Put each bundle on the clipboard
+    #[arg(long)]
+    copy: bool,
+
+    /// Bundle whatever the verdicts are
+    #[arg(long)]
+    no_cases: bool,
+
+    /// This one of the package's binaries
+    #[arg(long, value_name = "NAME")]
+    pub bin: Option<String>,
+}
+
+impl Flags {
+    /// As `bundle` takes them, and this module's own command.
+    fn words(&self) -> Vec<&str> {
+        let switches = [(self.copy, "--copy"), (self.no_cases, "--no-cases")];
+        let switches = switches.into_iter().filter_map(|(is_on, word)| is_on.then_some(word));
+        switches.chain(self.bin.iter().flat_map(|name| ["--bin", name])).collect()
+    }
+}
+
+/// The process, as `watch` holds it. Dropping it cuts it short.
+pub struct Round {
+    child: Child,
+    /// A process that is cut short cannot remove its own temporary files.
+    _scratch: TempDir,
+}
+
+impl Round {
+    pub fn prepare(flags: &Flags) -> Result<Self> {
+        // Asked only once, as Linux gives no path for an executable that has been rebuilt.
+        static XTASK: LazyLock<Option<PathBuf>> = LazyLock::new(|| env::current_exe().ok());
+        let mut command = Command::new(XTASK.as_ref().context("cannot find xtask's own file")?);
+        let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
+        command.env(if cfg!(windows) { "TMP" } else { "TMPDIR" }, scratch.path());
+        let child = command.arg("watch-round").args(flags.words()).stdin(Stdio::piped()).spawn();
+        Ok(Self { child: child.context("cannot start xtask")?, _scratch: scratch })
+    }
+
+    pub fn start(mut self, label: &str) -> Self {
+        // If it has gone, it has said why.
+        let _ = self.child.stdin.as_mut().map(|stdin| writeln!(stdin, "{label}"));
+        self
+    }
+
+    pub fn has_ended(&mut self) -> bool {
+        !matches!(self.child.try_wait(), Ok(None))
+    }
+}
+
+impl Drop for Round {
+    fn drop(&mut self) {
+        // Waiting closes its stdin first.
+        let _ = self.child.wait();
+    }
+}
+
+/// The process's own side.
+pub fn run(flags: Flags) -> Result<Outcome> {
+    let family = Family::found()?;
+    let (sender, labels) = mpsc::channel();
+    thread::spawn(move || {
+        io::stdin().lines().map_while(Result::ok).for_each(|line| drop(sender.send(line)));
+        family.end();
+    });
+    let workspace = Workspace::discover(None);
+    let Ok(label) = labels.recv() else { return Ok(Outcome::Passed) };
+
+    let problem =
+        Single { problem: Some(label.clone()), bin: flags.bin.clone() }.resolve(&workspace?)?;
+    let hearing = match judge::hear(&problem, &judge::Options::default()) {
+        Err(error) if flags.no_cases => {
+            note!("error: {error:#}");
+            Hearing::Failed(None)
+        }
+        hearing => hearing?,
+    };
+    let outcome = match hearing {
+        Hearing::DoesNotCompile => Outcome::Failed,
+        Hearing::NoCases if !flags.no_cases => {
+            note!("not bundled, as no case has passed; `watch --no-cases` bundles all the same");
+            Outcome::Failed
+        }
+        Hearing::Failed(_) if !flags.no_cases => Outcome::Failed,
+        _ => crate::Command::parse_from([&["xtask", "bundle", &label], &*flags.words()].concat())
+            .run()?,
+    };
+    if let Hearing::Failed(Some(case)) = hearing {
+        overflow::check(&problem, &case)?;
+    }
+    Ok(outcome)
+}

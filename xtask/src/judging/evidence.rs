@@ -1,0 +1,91 @@
+//! Shows what a program was given and what it gave, in about a screen however large those are.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use gridjump_judge::messages::{Panic, gist};
+use gridjump_judge::{Case, Observation, abridged, plain};
+
+use crate::console::short;
+use crate::files;
+
+const INPUT_LINES: usize = 8;
+const OUTPUT_LINES: usize = 5;
+const DIALOGUE_LINES: usize = 10;
+
+/// The cause, then each stream under the name of a file in `folder` that holds it whole.
+pub fn in_full(case: &Case, seen: &Observation, folder: &Path) -> Result<String> {
+    let mut lines = seen.judgement.details.clone();
+    let mut exhibit = |name: &str, bytes: &[u8], excerpt: Vec<String>| {
+        let path = folder.join(format!("{}.{name}", case.name));
+        let kept = files::replace(&path, bytes).map(|()| short(&path).to_string());
+        let kept = kept.unwrap_or_else(|error| format!("{error:#}"));
+        lines.push(format!("{name}{}: {}", size(bytes), abridged(kept.as_bytes())));
+        lines.extend(excerpt);
+    };
+
+    let input = read(&case.input)?;
+    exhibit("input", &input, numbered(&input, 0, INPUT_LINES));
+    if let Some(answer) = case.answer.as_deref().map(read).transpose()? {
+        exhibit("expected", &answer, numbered(&answer, seen.answer_line, OUTPUT_LINES));
+    }
+    match seen.dialogue.as_ref().map(|dialogue| dialogue.text()) {
+        Some(dialogue) => exhibit("dialogue", &dialogue, ending(&dialogue)),
+        None => {
+            exhibit("output", &seen.output, numbered(&seen.output, seen.output_line, OUTPUT_LINES));
+        }
+    }
+    if !seen.stderr.is_empty() {
+        exhibit("stderr", &seen.stderr, gist(&seen.stderr).iter().map(unnumbered).collect());
+    }
+    Ok(lines.iter().map(|line| format!("    {}\n", line.trim_end())).collect())
+}
+
+/// A panic's place and message, or else the start of the cause.
+pub fn in_brief(seen: &Observation) -> String {
+    if let Some(Panic { place, message, .. }) = Panic::first_in(&seen.stderr) {
+        return format!("{place}: {}", message.first().map_or("", String::as_str));
+    }
+    let words = seen.judgement.details.iter().take(3).map(|line| line.replacen("    ", " ", 1));
+    abridged(words.collect::<Vec<_>>().join("; ").as_bytes())
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let saved = fs::read(path).with_context(|| format!("cannot read {}", short(path)))?;
+    Ok(plain(&saved).into_owned())
+}
+
+/// The size, where it is worth a mention.
+fn size(bytes: &[u8]) -> String {
+    match bytes.len() {
+        0 => " (empty)".to_owned(),
+        1..1000 => String::new(),
+        length => format!(" ({} kB)", length / 1000),
+    }
+}
+
+/// Up to `count` lines around the one with the index `focus`.
+fn numbered(text: &[u8], focus: usize, count: usize) -> Vec<String> {
+    let first = if focus < count { 0 } else { focus - count / 2 };
+    let mut lines = (1..).zip(text.split_inclusive(|&byte| byte == b'\n')).skip(first);
+    let show = |(number, line): (usize, &[u8])| {
+        format!("{number:>5} | {}", abridged(line.trim_ascii_end()))
+    };
+    let mut shown: Vec<_> = lines.by_ref().take(count).map(show).collect();
+    shown.extend(lines.next().map(|_| unnumbered("…")));
+    shown
+}
+
+fn ending(text: &[u8]) -> Vec<String> {
+    let mut lines = text.split_inclusive(|&byte| byte == b'\n').rev();
+    let show = |line: &[u8]| unnumbered(abridged(line.trim_ascii_end()));
+    let mut shown: Vec<_> = lines.by_ref().take(DIALOGUE_LINES).map(show).collect();
+    shown.extend(lines.next().map(|_| unnumbered("…")));
+    shown.reverse();
+    shown
+}
+
+fn unnumbered(line: impl AsRef<str>) -> String {
+    format!("      | {}", line.as_ref())
+}
