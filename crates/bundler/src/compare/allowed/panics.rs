@@ -1,0 +1,124 @@
+//! Panics with a fixed message. Each edition has its own code for one, and so have `core` and
+//! `std`; and the message of `assert!` quotes source that the bundle may spell otherwise.
+
+use std::collections::HashSet;
+
+use super::messages::are_locations;
+use crate::compare::ir::{Body, Cursor, Instruction, Symbol};
+use crate::compare::pairing::Both;
+
+const PLAIN: &str = "core::panicking::panic";
+const ASSERTION: &[u8] = b"assertion failed: ";
+const UNREACHABLE: &[u8] = b"internal error: entered unreachable code: ";
+/// No fixed message takes more instructions.
+const LONGEST: usize = 16;
+
+pub fn starts_a_panic(function: Symbol) -> bool {
+    function.name.contains("panic") && {
+        let path = function.path();
+        let (name, argument) = path.split_once("::<").unwrap_or((&path, "&str>"));
+        let names = [
+            PLAIN,
+            "core::panicking::panic_fmt",
+            "core::panicking::panic_display",
+            "std::panicking::begin_panic",
+            "std::panic::panic_any",
+        ];
+        names.contains(&name) && argument == "&str>"
+    }
+}
+
+pub fn builds_a_message(function: Symbol) -> bool {
+    function.name.starts_with("llvm.memcpy.") || {
+        let path = function.path();
+        path.trim_start_matches('<').starts_with("core::fmt::Arguments")
+            || path.trim_start_matches('<').starts_with("core::fmt::rt::")
+    }
+}
+
+/// The two calls that start a panic, if all that is left to do here is to panic with one message.
+pub fn same_panic<'b, 't>(
+    points: Both<(&'b Body<'t>, Cursor)>,
+) -> Option<Both<&'b Instruction<'t>>> {
+    // Most instructions end here: each such run opens by naming its message.
+    points.try_map(|(body, at)| body.at(at)?.tokens.iter().find_map(|token| token.global()))?;
+    let runs = points.try_map(|(body, cursor)| run_to_panic(body, cursor))?;
+    let bodies = points.map(|(body, _)| body);
+    let calls = runs.as_ref().try_map(|run| run.last().copied())?;
+    let locations = bodies.zip(calls).try_map(|(body, call)| {
+        Some(body.scope.symbol(call.tokens.iter().rev().find_map(|token| token.global())?))
+    });
+    locations.filter(|&locations| are_locations(locations))?;
+    let messages = bodies.zip(runs).try_map(|(body, run)| fixed_message(body, &run))?;
+    let is_assertion = |((body, call), message): ((&Body<'t>, _), &Vec<u8>)| {
+        message.starts_with(ASSERTION) && body.callee(call).is_some_and(|f| f.path() == PLAIN)
+    };
+    let are_assertions = bodies.zip(calls).zip(messages.as_ref()).all(is_assertion);
+    (messages.agree() || are_assertions).then_some(calls)
+}
+
+fn run_to_panic<'b, 't>(body: &'b Body<'t>, cursor: Cursor) -> Option<Vec<&'b Instruction<'t>>> {
+    let mut run = Vec::new();
+    for instruction in body.run_from(cursor).take(LONGEST) {
+        run.push(instruction);
+        match (instruction.opcode(), instruction.callee()) {
+            ("extractvalue" | "getelementptr" | "store", _) => {}
+            (_, Some(name)) if name.contains("panic") => {
+                return starts_a_panic(body.scope.symbol(name)).then_some(run);
+            }
+            (_, Some(name)) if name.contains("Argument") || name.starts_with("llvm.memcpy.") => {}
+            _ => return None,
+        }
+    }
+    None
+}
+
+/// The text that a run panics with, if it reads only constants and changes nothing else.
+fn fixed_message<'t>(body: &Body<'t>, run: &[&Instruction<'t>]) -> Option<Vec<u8>> {
+    let is_in_run = |one: &Instruction| run.iter().any(|&own| std::ptr::eq(own, one));
+    let results: HashSet<_> = run.iter().filter_map(|instruction| instruction.result).collect();
+    let is_own = |name: &str| {
+        let mut others = body.instructions().filter(|other| !is_in_run(other));
+        results.contains(name)
+            || body.slots.contains_key(name) && others.all(|one| one.locals().all(|n| n != name))
+    };
+    let mut strings = Vec::new();
+    for (index, instruction) in run.iter().enumerate() {
+        let is_last = index + 1 == run.len();
+        let is_plain = |callee: Symbol| {
+            let path = callee.path();
+            builds_a_message(callee)
+                && (!path.contains("rt::Argument") || path.ends_with("::new_display::<&str>"))
+        };
+        if !instruction.locals().all(is_own)
+            || !is_last && !body.callee(instruction).is_none_or(is_plain)
+        {
+            return None;
+        }
+        let mut globals: Vec<_> = instruction.tokens.iter().filter_map(|t| t.global()).collect();
+        globals.retain(|&name| Some(name) != instruction.callee());
+        // The last argument of the panic is its location.
+        globals.truncate(globals.len() - usize::from(is_last));
+        for name in globals {
+            strings.push(string(body.scope.symbol(name))?);
+        }
+    }
+    match &strings[..] {
+        [message] => Some(message.clone()),
+        // Before 2021, `unreachable!` passes its message to a template.
+        [message, template] => {
+            let (_, words) = template.strip_suffix(b"\xC0\0")?.split_first()?;
+            (words == UNREACHABLE).then(|| [UNREACHABLE, message].concat())
+        }
+        _ => None,
+    }
+}
+
+/// The text of a constant that is a string, or a reference to one whole string.
+fn string(constant: Symbol) -> Option<Vec<u8>> {
+    let data = constant.data().filter(|_| !constant.is_mangled())?;
+    let targets: Vec<_> = data.iter().filter_map(|token| token.global()).collect();
+    let [target] = targets[..] else { return constant.bytes() };
+    let length = data.iter().find_map(|token| token.bytes())?;
+    constant.scope.symbol(target).bytes().filter(|text| length == text.len().to_le_bytes())
+}

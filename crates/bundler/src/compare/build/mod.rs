@@ -1,0 +1,217 @@
+//! Has rustc turn single crates into LLVM IR, and remembers the results.
+//!
+//! Cargo builds all that a manifest lists. Here only the crates that are asked for are built.
+
+mod cache;
+mod recipe;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ffi::OsString;
+use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::SystemTime;
+use std::{env, io, thread};
+
+use cache::{Shelf, digest, modified};
+use recipe::Root;
+pub use recipe::{CrateType, Recipe};
+
+use crate::error::{Error, Result};
+use crate::toolchain;
+
+/// What a bundle's crate is called, as on a judge that saves it as `Main.rs`.
+pub const BUNDLE_CRATE: &str = "Main";
+/// What rustc calls the file of a crate that it reads from stdin.
+pub const TEXT_FILE: &str = "<anon>";
+const UNUSED_LINT: &str = "unused_crate_dependencies";
+
+/// A crate in the cache.
+#[derive(Debug)]
+pub struct Built {
+    pub recipe: Arc<Recipe>,
+    pub dependencies: BTreeMap<String, Arc<Built>>,
+    /// The names of the dependencies that rustc had no use for.
+    pub unused: BTreeSet<String>,
+    key: String,
+    folder: PathBuf,
+}
+
+impl Built {
+    fn rlib(&self) -> PathBuf {
+        self.folder.join(format!("lib{}-{}.rlib", self.recipe.name, self.key))
+    }
+
+    pub fn ir_file(&self) -> PathBuf {
+        self.folder.join(format!("{}-{}.ll", self.recipe.name, self.key))
+    }
+}
+
+/// The flags that give rustc these crates, under these names.
+fn extern_flags(crates: &BTreeMap<String, Arc<Built>>) -> Vec<String> {
+    let mut folders = BTreeSet::new();
+    let mut pending: Vec<_> = crates.values().collect();
+    while let Some(built) = pending.pop() {
+        if folders.insert(&built.folder) {
+            pending.extend(built.dependencies.values());
+        }
+    }
+    let named =
+        crates.iter().map(|(name, built)| format!("--extern={name}={}", built.rlib().display()));
+    named.chain(folders.iter().map(|folder| format!("-Ldependency={}", folder.display()))).collect()
+}
+
+type Outcome = Arc<OnceLock<std::result::Result<Arc<Built>, String>>>;
+
+/// Builds with one compiler and one set of flags.
+pub struct Builder<'b> {
+    setup: &'b Setup<'b>,
+    version: String,
+    flags: Vec<OsString>,
+    /// By the recipe's address, which the recipe beside it keeps from being used again.
+    begun: Mutex<HashMap<usize, (Arc<Recipe>, Outcome)>>,
+}
+
+/// What a builder works with.
+pub struct Setup<'s> {
+    /// By default the workspace's.
+    pub rustc: Option<&'s Path>,
+    pub workspace_root: &'s Path,
+    pub cache: PathBuf,
+    /// Provided crates and procedural macros, which Cargo has built, by package.
+    pub prebuilt: BTreeMap<String, PathBuf>,
+}
+
+impl<'b> Builder<'b> {
+    pub fn new(setup: &'b Setup, flags: Vec<OsString>) -> Result<Self> {
+        let version = toolchain::read(setup.command().arg("-vV"))?;
+        Ok(Self { setup, version, flags, begun: Mutex::default() })
+    }
+
+    /// Builds a crate and all that it uses.
+    pub fn build(&self, recipe: &Arc<Recipe>) -> Result<Arc<Built>> {
+        let mut begun = self.begun.lock().unwrap_or_else(PoisonError::into_inner);
+        let entry = begun.entry(Arc::as_ptr(recipe).addr());
+        let outcome = entry.or_insert_with(|| (recipe.clone(), Outcome::default())).1.clone();
+        drop(begun);
+        let build = || self.build_now(recipe).map_err(|error| error.to_string());
+        outcome.get_or_init(build).clone().map_err(Error::Setup)
+    }
+
+    fn build_now(&self, recipe: &Arc<Recipe>) -> Result<Arc<Built>> {
+        let dependencies = self.build_dependencies(recipe)?;
+        let flags = self.flags_of(recipe);
+        let keys: Vec<_> = dependencies.iter().map(|(name, built)| (name, &built.key)).collect();
+        let key = digest((&self.version, self.setup.rustc, &flags, &recipe.variables, keys));
+        // An edit, here or in a dependency, keeps the key and replaces what stands under it.
+        let folders: Vec<_> = dependencies.values().map(|built| &built.folder).collect();
+        let prebuilt: Vec<_> = self.prebuilt_for(recipe).map(|(_, file)| modified(file)).collect();
+        let unlisted = digest((&recipe.root, folders, prebuilt));
+        let shelf = Shelf::new(self.setup.cache.join(&key), unlisted);
+
+        let unwritable =
+            |error| Error::Setup(format!("cannot use {}: {error}", self.setup.cache.display()));
+        let (folder, unused) = match shelf.find() {
+            Some(found) => found,
+            None => {
+                let (scratch, started) = (shelf.scratch().map_err(unwritable)?, SystemTime::now());
+                let mut rustc = self.setup.command();
+                rustc.args(flags).args(extern_flags(&dependencies));
+                rustc.args([format!("-Cmetadata={key}"), format!("-Cextra-filename=-{key}")]);
+                rustc.arg("--out-dir").arg(scratch.path()).envs(recipe.variables.clone());
+                if let Root::Text(text) = &recipe.root {
+                    rustc.stdin(file_with(text).map_err(unwritable)?);
+                }
+                let unused = compile(&mut rustc, &recipe.name)?;
+                let listing = scratch.path().join(format!("{}-{key}.d", recipe.name));
+                let stored = shelf.store(&listing, self.setup.workspace_root, started, &unused);
+                (stored.map_err(unwritable)?, unused)
+            }
+        };
+        Ok(Arc::new(Built { recipe: recipe.clone(), dependencies, unused, key, folder }))
+    }
+
+    fn build_dependencies(&self, recipe: &Recipe) -> Result<BTreeMap<String, Arc<Built>>> {
+        thread::scope(|scope| {
+            let start = |used| scope.spawn(move || self.build(used));
+            let started: Vec<_> = recipe.dependencies.values().map(start).collect();
+            let finished = started.into_iter().map(|thread| {
+                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            });
+            let named = recipe.dependencies.keys().zip(finished);
+            named.map(|(name, built)| Ok((name.clone(), built?))).collect()
+        })
+    }
+
+    fn prebuilt_for(&self, recipe: &'b Recipe) -> impl Iterator<Item = (&'b str, &'b Path)> {
+        let files = &self.setup.prebuilt;
+        let named = recipe.prebuilt.iter();
+        named.filter_map(|(name, package)| Some((name.as_str(), files.get(package)?.as_path())))
+    }
+
+    fn flags_of(&self, recipe: &Recipe) -> Vec<OsString> {
+        let kind = match recipe.crate_type {
+            CrateType::Binary => ["--crate-type=bin", "--emit=dep-info,llvm-ir"],
+            CrateType::Library => ["--crate-type=rlib", "--emit=dep-info,llvm-ir,link"],
+        };
+        let mut flags = vec![
+            format!("--crate-name={}", recipe.name),
+            format!("--edition={}", recipe.edition),
+            "--error-format=json".to_owned(),
+            "--cap-lints=allow".to_owned(),
+            format!("--force-warn={UNUSED_LINT}"),
+        ];
+        flags.extend(kind.map(str::to_owned));
+        flags.extend(recipe.cfgs.iter().map(|cfg| format!("--cfg={cfg}")));
+        let prebuilt = self.prebuilt_for(recipe);
+        flags.extend(prebuilt.map(|(name, file)| format!("--extern={name}={}", file.display())));
+        let root = match &recipe.root {
+            // As Cargo passes it, since `file!()` shows this path.
+            Root::File(path) => path.strip_prefix(self.setup.workspace_root).unwrap_or(path).into(),
+            Root::Text(_) => "-".into(),
+        };
+        flags.into_iter().map(OsString::from).chain(self.flags.clone()).chain([root]).collect()
+    }
+}
+
+impl Setup<'_> {
+    fn command(&self) -> Command {
+        let mut command = toolchain::rustc(self.workspace_root);
+        if let Some(program) = self.rustc {
+            command = Command::new(program);
+            command.current_dir(self.workspace_root).stdin(Stdio::null());
+        }
+        // Those of `cargo xtask` describe another package.
+        let is_cargos =
+            |name: &OsString| name.to_string_lossy().starts_with("CARGO_") && name != "CARGO_HOME";
+        for name in env::vars_os().map(|(name, _)| name).filter(is_cargos) {
+            command.env_remove(name);
+        }
+        command
+    }
+}
+
+fn file_with(text: &str) -> io::Result<std::fs::File> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(text.as_bytes())?;
+    file.rewind()?;
+    Ok(file)
+}
+
+/// Runs rustc, and returns the names of the dependencies that it had no use for.
+fn compile(rustc: &mut Command, name: &str) -> Result<BTreeSet<String>> {
+    let output = toolchain::run(rustc)?;
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    let reports = stderr.lines().filter_map(|line| serde_json::from_str(line).ok());
+    let reports: Vec<serde_json::Value> = reports.collect();
+    if !output.status.success() {
+        let error = reports.iter().find(|report| report["level"] == "error");
+        let cause = error.and_then(|error| error["message"].as_str()).or(stderr.lines().next());
+        let cause = cause.map_or_else(|| output.status.to_string(), str::to_owned);
+        return Err(Error::Setup(format!("rustc cannot build {name}: {cause}")));
+    }
+    let unused = reports.iter().filter(|report| report["code"]["code"] == UNUSED_LINT);
+    let names = unused.filter_map(|report| report["message"].as_str()?.split('`').nth(1));
+    Ok(names.map(str::to_owned).collect())
+}

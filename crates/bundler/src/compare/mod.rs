@@ -1,0 +1,158 @@
+//! Asks rustc whether a bundle is the same program as the crates that it was made from.
+//!
+//! Both are compiled to unoptimised LLVM IR (`build`), which is read (`ir`) and walked from `main`
+//! (`walk`). Two functions are the same if they do the same, instruction by instruction (`step`),
+//! and what they refer to is the same in turn. The few exceptions are in `allowed`.
+//!
+//! The original is built from the user's files, so no stage of the bundler is taken on trust, but
+//! for what `graph` has heard from Cargo.
+
+mod allowed;
+mod build;
+mod explain;
+mod ir;
+mod original;
+mod pairing;
+mod step;
+mod walk;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::Arc;
+use std::{fs, thread};
+
+use allowed::captures::Carried;
+use build::{BUNDLE_CRATE, Builder, Built, CrateType, Recipe, Setup};
+use ir::Module;
+pub use original::Original;
+use pairing::Both;
+
+use crate::error::{Error, Result};
+use crate::{Bundle, Edition};
+
+/// The cfgs of `rustc -O` without its optimiser, and symbols that spell out their types.
+const FLAGS: [&str; 7] = [
+    "-Copt-level=0",
+    "-Cno-prepopulate-passes",
+    "-Ccodegen-units=1",
+    "-Cdebug-assertions=off",
+    "-Coverflow-checks=off",
+    "-Cdebuginfo=line-tables-only",
+    "-Csymbol-mangling-version=v0",
+];
+
+/// What rustc says of a bundle.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Same,
+    /// `file:line: which function, and the likely cause`
+    Differs(String),
+    /// Why the two could not be compared.
+    Unknown(String),
+}
+
+/// Compares a bundle with its original, both under these cfgs. `rustc` is by default the
+/// workspace's.
+pub fn compare(bundle: &Bundle, rustc: Option<&Path>, cfgs: &[String]) -> Comparison {
+    let compared = || {
+        let original = &bundle.original;
+        let setup = Setup {
+            rustc,
+            workspace_root: &original.workspace_root,
+            cache: original.target_directory.join("bundle-cache"),
+            prebuilt: BTreeMap::new(),
+        };
+        let flags = FLAGS.map(OsString::from).into_iter();
+        let flags = flags.chain(cfgs.iter().map(|cfg| format!("--cfg={cfg}").into()));
+        Comparer { bundle, builder: Builder::new(&setup, flags.collect())? }.compare()
+    };
+    compared().unwrap_or_else(|error| Comparison::Unknown(error.to_string()))
+}
+
+struct Comparer<'c> {
+    bundle: &'c Bundle,
+    builder: Builder<'c>,
+}
+
+impl Comparer<'_> {
+    fn compare(&self) -> Result<Comparison> {
+        let Bundle { source, edition, original, .. } = self.bundle;
+        let plain = Recipe::of_text(BUNDLE_CRATE, CrateType::Binary, *edition, source.clone());
+        let carried = Carried::find(source, *edition, original);
+        if carried.is_empty() {
+            return Ok(self.judge(&self.compile(plain)?));
+        }
+        match self.compare_recast(&carried, &plain) {
+            Ok(Comparison::Same) => Ok(Comparison::Same),
+            // Recasting is no help if a macro quotes a closure, or takes it apart.
+            recast => match self.judge(&self.compile(plain)?) {
+                Comparison::Same => Ok(Comparison::Same),
+                unlike => Ok(recast.unwrap_or(unlike)),
+            },
+        }
+    }
+
+    fn compare_recast(&self, carried: &Carried, plain: &Recipe) -> Result<Comparison> {
+        let whole = self.compile(carried.recast(plain, Edition::E2018, &BTreeSet::new()))?;
+        let owners = carried.owners(&index(&whole.bundle));
+        let was_older = self.bundle.edition >= Edition::E2021;
+        if was_older && owners.is_empty() {
+            return Ok(self.judge(&whole));
+        }
+        let own_edition = if was_older { Edition::E2018 } else { Edition::E2021 };
+        Ok(self.judge(&self.compile(carried.recast(plain, own_edition, &owners))?))
+    }
+
+    /// The IR of each crate of the two programs.
+    fn compile(&self, bundle: Recipe) -> Result<Both<Vec<String>>> {
+        let ir_of = |recipe: &Arc<Recipe>| read_linked(&*self.builder.build(recipe)?);
+        thread::scope(|scope| {
+            let original = scope.spawn(|| ir_of(&self.bundle.original.binary));
+            let bundle = ir_of(&bundle.into());
+            let original = original.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            Ok(Both { bundle: bundle?, original: original? })
+        })
+    }
+
+    fn judge(&self, texts: &Both<Vec<String>>) -> Comparison {
+        let Bundle { edition, original, .. } = self.bundle;
+        let programs = texts.as_ref().map(|texts| index(texts));
+        let programs = programs.as_ref().map(Vec::as_slice);
+        if !programs.all(|modules| modules[0].definition("main").is_some()) {
+            return Comparison::Unknown("rustc's LLVM IR has no `main`".to_owned());
+        }
+        let mut walked = walk::compare(programs, false);
+        if walked.is_err() && original.editions().any(|own| own != *edition) {
+            walked = walk::compare(programs, true);
+        }
+        match walked {
+            Ok(()) => Comparison::Same,
+            Err(difference) => explain::explain(&difference, original, *edition),
+        }
+    }
+}
+
+fn index(texts: &[String]) -> Vec<Module<'_>> {
+    texts.iter().map(|text| Module::index(text)).collect()
+}
+
+/// The IR of a binary, and then of each library that is linked into it.
+fn read_linked(binary: &Built) -> Result<Vec<String>> {
+    let mut linked = vec![binary];
+    let mut next = 0;
+    while let Some(&user) = linked.get(next) {
+        for (name, library) in &user.dependencies {
+            if !user.unused.contains(name) && !linked.iter().any(|&k| std::ptr::eq(k, &**library)) {
+                linked.push(library);
+            }
+        }
+        next += 1;
+    }
+    let read = |built: &&Built| {
+        let name = &built.recipe.name;
+        let unread = |error| Error::Setup(format!("rustc gave no LLVM IR for {name}: {error}"));
+        fs::read_to_string(built.ir_file()).map_err(unread)
+    };
+    linked.iter().map(read).collect()
+}

@@ -1,0 +1,263 @@
+//! Steps through two functions together, along every path that control can take.
+//!
+//! The order and the names of blocks and values mean nothing, and neither do plain jumps.
+
+use std::collections::{HashSet, VecDeque};
+
+use super::allowed::{array_iter, messages, panics};
+use super::ir::{Body, Cursor, Instruction, Scope, Symbol, Token};
+use super::pairing::{Both, Pairing};
+
+/// Two things that must be the same if what mentions them is.
+#[derive(Clone, Copy)]
+pub enum Claim<'t> {
+    Symbols(Both<Symbol<'t>>),
+    Types(Both<(Scope<'t>, &'t str)>),
+    /// Integers too large to be anything but a hash, where a `TypeId` may stand.
+    TypeIds(Both<&'t str>),
+}
+
+/// Where two functions part.
+pub struct Parting<'t> {
+    /// The original's instruction, unless the signatures differ.
+    pub text: Option<&'t str>,
+    pub callees: Both<Option<Symbol<'t>>>,
+    /// Only one of two calls has something to drop on a panic.
+    pub is_in_cleanup: bool,
+    /// The instructions differ in a number alone.
+    pub numbers: Option<Both<&'t str>>,
+}
+
+/// Compares tokens that mention no locals, and notes what that leaves to be shown.
+pub struct Claims<'t> {
+    scopes: Both<Scope<'t>>,
+    has_type_ids: bool,
+    /// Each with the original's instruction that makes it.
+    pub made: Vec<(Claim<'t>, Option<&'t str>)>,
+    text: Option<&'t str>,
+    /// The lengths of two messages that were let pass, which stand in the next number or string.
+    lengths: Option<Both<usize>>,
+}
+
+impl<'t> Claims<'t> {
+    pub fn new(scopes: Both<Scope<'t>>, has_type_ids: bool) -> Self {
+        Self { scopes, has_type_ids, made: Vec::new(), text: None, lengths: None }
+    }
+
+    pub fn match_all(&mut self, tokens: Both<&[Token<'t>]>) -> bool {
+        each_pair(tokens).is_some_and(|mut pairs| pairs.all(|pair| self.match_one(pair)))
+    }
+
+    fn match_one(&mut self, tokens: Both<Token<'t>>) -> bool {
+        let claim = match (tokens.original, tokens.bundle) {
+            (Token::Word(original), Token::Word(bundle)) => {
+                let words = Both { original, bundle };
+                if !(self.has_type_ids && words.all(is_hash)) {
+                    return words.agree() || self.are_lengths(tokens);
+                }
+                Claim::TypeIds(words)
+            }
+            (Token::Global(original), Token::Global(bundle)) => {
+                let named = self.scopes.zip(Both { original, bundle });
+                let symbols = named.map(|(scope, name)| scope.symbol(name));
+                if let Some(lengths) = messages::of_dbg(symbols) {
+                    self.lengths = Some(lengths);
+                    return true;
+                }
+                Claim::Symbols(symbols)
+            }
+            (Token::Type(original), Token::Type(bundle)) => {
+                Claim::Types(self.scopes.zip(Both { original, bundle }))
+            }
+            _ => return false,
+        };
+        self.made.push((claim, self.text));
+        true
+    }
+
+    fn are_lengths(&mut self, tokens: Both<Token>) -> bool {
+        let number = |token: Token| match (token, token.bytes()) {
+            (_, Some(bytes)) => bytes.iter().rev().try_fold(0usize, |high, &low| {
+                high.checked_mul(256).map(|high| high + usize::from(low))
+            }),
+            (Token::Word(word), _) => word.parse().ok(),
+            _ => None,
+        };
+        self.lengths.take().is_some_and(|lengths| tokens.try_map(number) == Some(lengths))
+    }
+}
+
+fn is_hash(word: &str) -> bool {
+    word.len() > 12 && word.parse::<i128>().is_ok()
+}
+
+fn each_pair<'a, 't>(
+    tokens: Both<&'a [Token<'t>]>,
+) -> Option<impl Iterator<Item = Both<Token<'t>>> + use<'a, 't>> {
+    let pairs = tokens.original.iter().zip(tokens.bundle);
+    let pairs = pairs.map(|(&original, &bundle)| Both { original, bundle });
+    tokens.map(<[_]>::len).agree().then_some(pairs)
+}
+
+/// What must still be shown for the two bodies to be the same, or where they part.
+pub fn through<'t>(
+    bodies: Both<&Body<'t>>,
+    has_type_ids: bool,
+) -> Result<Claims<'t>, Box<Parting<'t>>> {
+    let claims = Claims::new(bodies.map(|body| body.scope), has_type_ids);
+    let (locals, seen) = Default::default();
+    let mut stepper = Stepper { bodies, claims, locals, seen, pending: [Both::default()].into() };
+    if !stepper.match_tokens(bodies.map(|body| &body.signature[..]), Both::default(), true) {
+        let callees = Both::default();
+        return Err(Parting { text: None, callees, is_in_cleanup: false, numbers: None }.into());
+    }
+    while let Some(cursors) = stepper.pending.pop_front() {
+        stepper.follow(cursors).map_err(|cursors| stepper.parting(cursors))?;
+    }
+    Ok(stepper.claims)
+}
+
+struct Stepper<'b, 't> {
+    bodies: Both<&'b Body<'t>>,
+    claims: Claims<'t>,
+    locals: Pairing<&'t str>,
+    seen: HashSet<Both<(usize, usize)>>,
+    /// What happens on a panic waits at the back, so that a plainer difference is found first.
+    pending: VecDeque<Both<Cursor>>,
+}
+
+impl<'b, 't> Stepper<'b, 't> {
+    /// Goes on up to the next branch. The error is where the two part.
+    fn follow(&mut self, mut cursors: Both<Cursor>) -> Result<(), Both<Cursor>> {
+        loop {
+            let points = self.bodies.zip(cursors);
+            cursors = points.map(|(body, cursor)| body.past_jumps(cursor));
+            let points = self.bodies.zip(cursors);
+            let Some(instructions) = points.try_map(|(body, cursor)| body.at(cursor)) else {
+                let have_ended = points.all(|(body, at)| at.index > 0 && body.at(at).is_none());
+                return if have_ended { Ok(()) } else { Err(cursors) };
+            };
+            let is_phi = instructions.original.opcode() == "phi";
+            // A `phi` picks by the block that control came from.
+            if is_phi && !self.locals.add(points.map(|(body, at)| body.blocks[at.from].label)) {
+                return Err(cursors);
+            }
+            if cursors.any(|cursor| cursor.index == 0)
+                && !self.seen.insert(cursors.map(|cursor| (cursor.block, cursor.index)))
+            {
+                return Ok(());
+            }
+            if let Some(calls) = panics::same_panic(points) {
+                return self.match_unwinding(calls, cursors).then_some(()).ok_or(cursors);
+            }
+            if !self.match_instructions(instructions, cursors, is_phi) {
+                return Err(cursors);
+            }
+            cursors = cursors.map(|cursor| Cursor { index: cursor.index + 1, ..cursor });
+        }
+    }
+
+    fn match_instructions(
+        &mut self,
+        instructions: Both<&Instruction<'t>>,
+        cursors: Both<Cursor>,
+        is_phi: bool,
+    ) -> bool {
+        (self.claims.text, self.claims.lengths) = (Some(instructions.original.text), None);
+        let mut tokens = instructions.map(|instruction| &instruction.tokens[..]);
+        let operands = messages::type_name_operands(self.bodies.zip(cursors))
+            .or_else(|| array_iter::operands(self.bodies.zip(instructions)));
+        if let Some(operands) = &operands {
+            tokens = operands.as_ref().map(Vec::as_slice);
+        }
+        let results = instructions.map(|instruction| instruction.result);
+        self.match_tokens(tokens, cursors, is_phi)
+            && self.match_unwinding(instructions, cursors)
+            && results.try_map(|result| result).map_or(results.agree(), |names| self.define(names))
+    }
+
+    /// A value must have been paired where it was made, unless `may_be_new`.
+    fn match_tokens(
+        &mut self,
+        tokens: Both<&[Token<'t>]>,
+        cursors: Both<Cursor>,
+        may_be_new: bool,
+    ) -> bool {
+        let Some(mut pairs) = each_pair(tokens) else { return false };
+        pairs.all(|pair| match (pair.original, pair.bundle) {
+            (Token::Local(original), Token::Local(bundle)) => {
+                let names = Both { original, bundle };
+                self.locals.holds(names) || self.introduce(names, may_be_new)
+            }
+            (Token::Label(original), Token::Label(bundle)) => {
+                self.pending.push_front(self.enter(Both { original, bundle }, cursors));
+                true
+            }
+            _ => self.claims.match_one(pair),
+        })
+    }
+
+    fn introduce(&mut self, names: Both<&'t str>, may_be_new: bool) -> bool {
+        let slots = self.bodies.zip(names).map(|(body, name)| body.slots.get(name));
+        let are_alike = match slots.try_map(|slot| slot.map(Vec::as_slice)) {
+            Some(slots) => self.claims.match_all(slots),
+            None => may_be_new && slots.all(|slot| slot.is_none()),
+        };
+        are_alike && self.locals.add(names)
+    }
+
+    /// One block can stand for two that do the same, so a value that never leaves its block may
+    /// change its partner.
+    fn define(&mut self, names: Both<&'t str>) -> bool {
+        self.locals.add(names) || {
+            let stay = |names: Both<Option<&str>>| {
+                let named = self.bodies.zip(names);
+                named.all(|(body, name)| name.is_none_or(|name| stays_in_its_block(body, name)))
+            };
+            if stay(names.map(Some)) && stay(self.locals.partners(names)) {
+                self.locals.release(names);
+            }
+            self.locals.add(names)
+        }
+    }
+
+    fn match_unwinding(&mut self, calls: Both<&Instruction<'t>>, cursors: Both<Cursor>) -> bool {
+        let targets = calls.map(|call| call.unwind);
+        let Some(labels) = targets.try_map(|target| target) else { return targets.agree() };
+        self.pending.push_back(self.enter(labels, cursors));
+        true
+    }
+
+    fn enter(&self, labels: Both<&str>, from: Both<Cursor>) -> Both<Cursor> {
+        self.bodies.zip(labels).zip(from).map(|((body, label), from)| body.enter(label, from))
+    }
+
+    fn parting(&self, cursors: Both<Cursor>) -> Box<Parting<'t>> {
+        let points = self.bodies.zip(cursors);
+        let instructions = points.map(|(body, cursor)| body.at(cursor));
+        let both = instructions.try_map(|instruction| instruction);
+        let number = |token| match token {
+            Token::Word(word) => word.parse::<f64>().is_ok().then_some(word),
+            _ => None,
+        };
+        let pairs = both.and_then(|both| each_pair(both.map(|one| &one.tokens[..])));
+        let numbers = pairs.into_iter().flatten().filter_map(|pair| pair.try_map(number));
+        Box::new(Parting {
+            text: instructions.original.map(|instruction| instruction.text),
+            callees: points.map(|(body, cursor)| {
+                body.run_from(cursor).find_map(|instruction| body.callee(instruction))
+            }),
+            is_in_cleanup: both.is_some_and(|both| !both.map(|one| one.unwind.is_some()).agree()),
+            numbers: numbers.into_iter().find(|numbers| !numbers.agree()),
+        })
+    }
+}
+
+fn stays_in_its_block(body: &Body, name: &str) -> bool {
+    let mentions = |instruction: &Instruction| {
+        instruction.result == Some(name) || instruction.locals().any(|local| local == name)
+    };
+    let is_in_phi = body.instructions().any(|one| one.opcode() == "phi" && mentions(one));
+    let blocks = body.blocks.iter().filter(|block| block.instructions.iter().any(mentions));
+    !is_in_phi && blocks.count() == 1
+}

@@ -1,0 +1,246 @@
+//! Walks two programs together, from what the system calls to all that can be reached.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::allowed::frees::Frees;
+use super::allowed::messages;
+use super::ir::{Body, Module, Scope, Symbol, Token};
+use super::pairing::{Both, Pairing};
+use super::step::{self, Claim, Claims, Parting};
+
+/// Two symbols that the programs use at the same point.
+#[derive(Clone, Copy)]
+pub struct Frame<'t> {
+    pub symbols: Both<Symbol<'t>>,
+    /// The original's instruction that leads to the next frame.
+    pub text: Option<&'t str>,
+}
+
+pub enum Mismatch<'t> {
+    Code(Box<Parting<'t>>),
+    /// Constants, statics or types.
+    Data,
+    /// One is compiled already, so only their names can be compared.
+    Names,
+    /// What runs unnamed, in words.
+    Unnamed(String),
+}
+
+pub struct Difference<'t> {
+    /// From an entry point to the symbols that differ.
+    pub chain: Vec<Frame<'t>>,
+    pub mismatch: Mismatch<'t>,
+}
+
+struct Task<'t> {
+    claim: Claim<'t>,
+    /// The task that made the claim, and the instruction in it.
+    parent: Option<(usize, Option<&'t str>)>,
+    has_type_ids: bool,
+}
+
+#[derive(Default)]
+struct Walker<'t> {
+    tasks: Vec<Task<'t>>,
+    seen: HashSet<Both<(usize, &'t str)>>,
+    seen_types: HashSet<Both<(usize, &'t str)>>,
+    statics: Pairing<(usize, &'t str)>,
+    type_ids: Pairing<&'t str>,
+    /// `None` if every drop must stay where it is.
+    frees: Option<Both<Frees<'t>>>,
+    /// The first task whose locations differ, and whether the program can look into one.
+    other_location: Option<usize>,
+    reads_locations: bool,
+}
+
+/// With `frees_may_move`, a drop that only frees memory may stand elsewhere.
+pub fn compare<'t>(
+    programs: Both<&'t [Module<'t>]>,
+    frees_may_move: bool,
+) -> Result<(), Difference<'t>> {
+    let entries = entry_points(programs)
+        .map_err(|what| Difference { chain: Vec::new(), mismatch: Mismatch::Unnamed(what) })?;
+    // An allocator of the program's own can tell when memory is freed.
+    let has_allocator = entries.iter().any(|pair| pair.original.name.contains("__rust_dealloc"));
+    let frees = (frees_may_move && !has_allocator).then(Both::default);
+    let mut walker = Walker { frees, ..Walker::default() };
+    for symbols in entries {
+        walker.add(Task { claim: Claim::Symbols(symbols), parent: None, has_type_ids: false });
+    }
+    let mut next = 0;
+    while next < walker.tasks.len() {
+        walker.check(next).map_err(|mismatch| walker.difference(next, mismatch))?;
+        next += 1;
+    }
+    match walker.other_location.filter(|_| walker.reads_locations) {
+        Some(task) => Err(walker.difference(task, Mismatch::Data)),
+        None => Ok(()),
+    }
+}
+
+/// `main`, and all else that can run without a call from it.
+fn entry_points<'t>(programs: Both<&'t [Module<'t>]>) -> Result<Vec<Both<Symbol<'t>>>, String> {
+    let assembly = programs.map(|modules| {
+        let mut lines: Vec<_> = modules.iter().flat_map(|module| &module.assembly).collect();
+        lines.retain(|line| !line.contains("_syntax"));
+        lines
+    });
+    if !assembly.agree() {
+        return Err("the code of `global_asm!`".to_owned());
+    }
+    let Both { original, mut bundle } = programs.map(entry_points_of);
+    let mut pairs = Vec::new();
+    for (key, original) in original {
+        let bundle = bundle.remove(&key).ok_or_else(|| format!("`{}`", original.path()))?;
+        pairs.push(Both { original, bundle });
+    }
+    pairs.sort_by_key(|pair| pair.original.name != "main");
+    bundle.pop_first().map_or(Ok(pairs), |(_, extra)| Err(format!("`{}`", extra.path())))
+}
+
+/// Each under what the linker knows it by: its name, or its section and its turn in that.
+fn entry_points_of<'t>(modules: &'t [Module<'t>]) -> BTreeMap<(String, usize), Symbol<'t>> {
+    let mut found = BTreeMap::new();
+    for symbol in Scope::all(modules).flat_map(Scope::symbols) {
+        if symbol.name.starts_with("llvm.") || symbol.name.starts_with("__rustc_debug") {
+            continue;
+        }
+        let after_value = symbol.data_text().and_then(|text| text.rsplit_once(", section \""));
+        let is_function = symbol.data_text().is_none();
+        let key = match after_value {
+            Some((_, section)) => section.split('"').next().unwrap_or_default().to_owned(),
+            None if !symbol.is_mangled() && (is_function || symbol.is_exported()) => symbol.path(),
+            // rustc mangles the names of a `#[global_allocator]`'s functions.
+            None if symbol.is_exported() && symbol.name.contains("7___rustc") => symbol.path(),
+            None => continue,
+        };
+        // rustc writes this helper into each crate that catches a panic.
+        if key != "__rust_try" {
+            let turn = found.range((key.clone(), 0)..=(key.clone(), usize::MAX)).count();
+            found.insert((key, turn), symbol);
+        }
+    }
+    found
+}
+
+impl<'t> Walker<'t> {
+    fn add(&mut self, task: Task<'t>) {
+        let is_new = match task.claim {
+            Claim::Symbols(symbols) => self.seen.insert(symbols.map(Symbol::id)),
+            Claim::Types(types) => {
+                self.seen_types.insert(types.map(|(scope, name)| (scope.index(), name)))
+            }
+            Claim::TypeIds(_) => true,
+        };
+        self.tasks.extend(is_new.then_some(task));
+    }
+
+    fn check(&mut self, index: usize) -> Result<(), Mismatch<'t>> {
+        let Task { claim, mut has_type_ids, .. } = self.tasks[index];
+        let claims = match claim {
+            Claim::TypeIds(ids) => {
+                return self.type_ids.add(ids).then_some(()).ok_or(Mismatch::Data);
+            }
+            Claim::Types(types) => {
+                let tokens = types.map(|(scope, name)| {
+                    Token::all(scope.module().type_text(name), scope.module())
+                });
+                match_data(types.map(|(scope, _)| scope), tokens, false)?
+            }
+            Claim::Symbols(symbols) => {
+                if symbols.original.data_text().is_none() {
+                    has_type_ids = makes_type_ids(symbols.original);
+                }
+                let Some(claims) = self.check_symbols(symbols, index, has_type_ids)? else {
+                    return Ok(());
+                };
+                claims
+            }
+        };
+        for (claim, text) in claims.made {
+            self.add(Task { claim, parent: Some((index, text)), has_type_ids });
+        }
+        Ok(())
+    }
+
+    fn check_symbols(
+        &mut self,
+        symbols: Both<Symbol<'t>>,
+        index: usize,
+        has_type_ids: bool,
+    ) -> Result<Option<Claims<'t>>, Mismatch<'t>> {
+        self.reads_locations |= messages::reads_locations(symbols.bundle);
+        let are_defined = symbols.all(Symbol::is_defined);
+        if !(are_defined && has_type_ids) && are_one(symbols) {
+            return Ok(None);
+        }
+        if let Some(data) = symbols.try_map(Symbol::data) {
+            if messages::are_locations(symbols) {
+                self.other_location.get_or_insert(index);
+                return Ok(None);
+            }
+            // Two statics with the same value are still two.
+            if symbols.any(Symbol::is_mangled) && !self.statics.add(symbols.map(Symbol::id)) {
+                return Err(Mismatch::Data);
+            }
+            return match_data(symbols.map(|symbol| symbol.scope), data, has_type_ids).map(Some);
+        }
+        let bodies = symbols.try_map(Symbol::body).ok_or(Mismatch::Names)?;
+        self.match_bodies(bodies, has_type_ids).map(Some).map_err(Mismatch::Code)
+    }
+
+    fn match_bodies(
+        &mut self,
+        mut bodies: Both<Body<'t>>,
+        has_type_ids: bool,
+    ) -> Result<Claims<'t>, Box<Parting<'t>>> {
+        // Two drops that change places look alike here, so this cannot wait for a mismatch.
+        if let Some(frees) = &mut self.frees {
+            frees.original.leave_out(&mut bodies.original);
+            frees.bundle.leave_out(&mut bodies.bundle);
+        }
+        step::through(bodies.as_ref(), has_type_ids)
+    }
+
+    fn difference(&self, index: usize, mismatch: Mismatch<'t>) -> Difference<'t> {
+        let steps = std::iter::successors(Some((index, None)), |&(at, _)| self.tasks[at].parent);
+        let frames = steps.filter_map(|(at, text)| match self.tasks[at].claim {
+            Claim::Symbols(symbols) => Some(Frame { symbols, text }),
+            Claim::Types(_) | Claim::TypeIds(_) => None,
+        });
+        let mut chain: Vec<_> = frames.collect();
+        chain.reverse();
+        Difference { chain, mismatch }
+    }
+}
+
+fn match_data<'t>(
+    scopes: Both<Scope<'t>>,
+    tokens: Both<Vec<Token<'t>>>,
+    has_type_ids: bool,
+) -> Result<Claims<'t>, Mismatch<'t>> {
+    let mut claims = Claims::new(scopes, has_type_ids);
+    claims.match_all(tokens.as_ref().map(Vec::as_slice)).then_some(claims).ok_or(Mismatch::Data)
+}
+
+/// Whether the names alone show that these are one thing. A mangled name holds a hash of each crate
+/// that it involves, so equal ones involve only crates that both programs link against.
+fn are_one(symbols: Both<Symbol>) -> bool {
+    if !symbols.all(Symbol::is_mangled) || symbols.original.name.contains("7___rustc") {
+        return symbols.map(|symbol| symbol.name).agree() && !symbols.any(Symbol::is_defined);
+    }
+    symbols.map(|symbol| symbol.name).agree()
+        || symbols.try_map(Symbol::unique_path).is_some_and(|paths| paths.agree())
+}
+
+/// A `TypeId` is a hash of the type's path, which changes. Only std's own functions hold one.
+fn makes_type_ids(function: Symbol) -> bool {
+    (function.name.contains("3any") || function.name.contains("5error")) && {
+        let path = function.path();
+        let of_trait_object = ["<dyn core::any::Any", "<dyn core::error::Error"];
+        path.starts_with("<core::any::TypeId>::of::")
+            || path.ends_with(" as core::any::Any>::type_id")
+            || path.ends_with(" as core::error::Error>::type_id")
+            || of_trait_object.iter().any(|start| path.starts_with(start))
+    }
+}
