@@ -32,10 +32,11 @@ use crate::error::{Error, Result};
 use crate::{Bundle, Edition};
 
 /// The cfgs of `rustc -O` without its optimiser, and symbols that spell out their types.
-const FLAGS: [&str; 7] = [
+const FLAGS: [&str; 8] = [
     "-Copt-level=0",
     "-Cno-prepopulate-passes",
     "-Ccodegen-units=1",
+    "-Cembed-bitcode=no",
     "-Cdebug-assertions=off",
     "-Coverflow-checks=off",
     "-Cdebuginfo=line-tables-only",
