@@ -18,6 +18,9 @@ mod print;
 mod refuse;
 mod shake;
 
+// A check of the result.
+mod compare;
+
 // What they share.
 mod cache;
 mod edition;
@@ -34,6 +37,8 @@ mod toolchain;
 
 use std::path::PathBuf;
 
+#[doc(hidden)]
+pub use compare::{Comparison, compare};
 pub use edition::Edition;
 pub use error::Error;
 #[doc(hidden)]
@@ -112,6 +117,7 @@ pub struct Bundle {
     /// The files that it was made from.
     #[doc(hidden)]
     pub sources: Vec<PathBuf>,
+    original: compare::Original,
 }
 
 /// Makes the bundle. The same files give the same bytes.
@@ -135,6 +141,7 @@ fn run_stages(options: &Options) -> Result<Bundle, Error> {
 
     let mut loader = load::Loader::new(&graph);
     let mut crates = loader.crates()?;
+    let original = compare::Original::of(&graph, &crates)?;
     load::settle(&mut crates, &graph)?;
     let forest = names::Forest::default();
     let program = names::Program::index(&crates, &forest)?;
@@ -159,5 +166,6 @@ fn run_stages(options: &Options) -> Result<Bundle, Error> {
         notes: loader.notes(&crates),
         provided,
         sources: graph.files_read(),
+        original: original.laid_out(&crates, &layout),
     })
 }

@@ -16,8 +16,7 @@ mod pairing;
 mod step;
 mod walk;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::OsString;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::{fs, thread};
@@ -28,8 +27,7 @@ use ir::Module;
 pub use original::Original;
 use pairing::Both;
 
-use crate::error::{Error, Result};
-use crate::{Bundle, Edition};
+use crate::{Bundle, Edition, Error};
 
 /// The cfgs of `rustc -O` without its optimiser, and symbols that spell out their types.
 const FLAGS: [&str; 8] = [
@@ -53,22 +51,48 @@ pub enum Comparison {
     Unknown(String),
 }
 
-/// Compares a bundle with its original, both under these cfgs. `rustc` is by default the
+/// Compares a bundle with its original, under each set of cfgs. `rustc` is by default the
 /// workspace's.
-pub fn compare(bundle: &Bundle, rustc: Option<&Path>, cfgs: &[String]) -> Comparison {
-    let compared = || {
-        let original = &bundle.original;
-        let setup = Setup {
-            rustc,
-            workspace_root: &original.workspace_root,
-            cache: original.target_directory.join("bundle-cache"),
-            prebuilt: BTreeMap::new(),
-        };
-        let flags = FLAGS.map(OsString::from).into_iter();
-        let flags = flags.chain(cfgs.iter().map(|cfg| format!("--cfg={cfg}").into()));
-        Comparer { bundle, builder: Builder::new(&setup, flags.collect())? }.compare()
+pub fn compare(bundle: &Bundle, rustc: Option<&Path>, cfg_sets: &[Vec<String>]) -> Comparison {
+    match compare_with(bundle, rustc, cfg_sets) {
+        Ok(comparison) => comparison,
+        // A judge's compiler may be too old for the original, or for the macros that it uses.
+        Err(Failure::Original(_)) if rustc.is_some() => compare(bundle, None, cfg_sets),
+        Err(Failure::Original(cause) | Failure::Bundle(cause)) => {
+            let cause = cause.to_string();
+            Comparison::Unknown(cause.lines().next().unwrap_or_default().to_owned())
+        }
+    }
+}
+
+/// Which program's IR could not be had.
+enum Failure {
+    Original(Error),
+    Bundle(Error),
+}
+
+fn compare_with(
+    bundle: &Bundle,
+    rustc: Option<&Path>,
+    cfg_sets: &[Vec<String>],
+) -> Result<Comparison, Failure> {
+    let original = &bundle.original;
+    let setup = Setup {
+        toolchain: original.toolchain.or_other(rustc).map_err(Failure::Bundle)?,
+        workspace_root: &original.workspace_root,
+        cache: &original.cache,
+        prebuilt: original.order.build(rustc).map_err(Failure::Original)?,
     };
-    compared().unwrap_or_else(|error| Comparison::Unknown(error.to_string()))
+    let mut result = Comparison::Unknown("no cfgs were given to compare under".to_owned());
+    for cfgs in cfg_sets {
+        let flags = FLAGS.map(str::to_owned).into_iter();
+        let flags = flags.chain(cfgs.iter().map(|cfg| format!("--cfg={cfg}")));
+        result = Comparer { bundle, builder: Builder::new(&setup, flags.collect()) }.compare()?;
+        if result != Comparison::Same {
+            break;
+        }
+    }
+    Ok(result)
 }
 
 struct Comparer<'c> {
@@ -77,9 +101,10 @@ struct Comparer<'c> {
 }
 
 impl Comparer<'_> {
-    fn compare(&self) -> Result<Comparison> {
+    fn compare(&self) -> Result<Comparison, Failure> {
         let Bundle { source, edition, original, .. } = self.bundle;
-        let plain = Recipe::of_text(BUNDLE_CRATE, CrateType::Binary, *edition, source.clone());
+        let mut plain = Recipe::of_text(BUNDLE_CRATE, CrateType::Binary, *edition, source.clone());
+        plain.prebuilt = original.provided.clone();
         let carried = Carried::find(source, *edition, original);
         if carried.is_empty() {
             return Ok(self.judge(&self.compile(plain)?));
@@ -94,7 +119,7 @@ impl Comparer<'_> {
         }
     }
 
-    fn compare_recast(&self, carried: &Carried, plain: &Recipe) -> Result<Comparison> {
+    fn compare_recast(&self, carried: &Carried, plain: &Recipe) -> Result<Comparison, Failure> {
         let whole = self.compile(carried.recast(plain, Edition::E2018, &BTreeSet::new()))?;
         let owners = carried.owners(&index(&whole.bundle));
         let was_older = self.bundle.edition >= Edition::E2021;
@@ -106,13 +131,16 @@ impl Comparer<'_> {
     }
 
     /// The IR of each crate of the two programs.
-    fn compile(&self, bundle: Recipe) -> Result<Both<Vec<String>>> {
+    fn compile(&self, bundle: Recipe) -> Result<Both<Vec<String>>, Failure> {
         let ir_of = |recipe: &Arc<Recipe>| read_linked(&*self.builder.build(recipe)?);
         thread::scope(|scope| {
             let original = scope.spawn(|| ir_of(&self.bundle.original.binary));
             let bundle = ir_of(&bundle.into());
             let original = original.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            Ok(Both { bundle: bundle?, original: original? })
+            Ok(Both {
+                bundle: bundle.map_err(Failure::Bundle)?,
+                original: original.map_err(Failure::Original)?,
+            })
         })
     }
 
@@ -139,7 +167,7 @@ fn index(texts: &[String]) -> Vec<Module<'_>> {
 }
 
 /// The IR of a binary, and then of each library that is linked into it.
-fn read_linked(binary: &Built) -> Result<Vec<String>> {
+fn read_linked(binary: &Built) -> Result<Vec<String>, Error> {
     let mut linked = vec![binary];
     let mut next = 0;
     while let Some(&user) = linked.get(next) {

@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use cargo_metadata::PackageId;
+
 use super::build::Recipe;
 use crate::Edition;
 use crate::error::Result;
-use crate::graph::Graph;
-use crate::krate::{Crate, Role};
+use crate::graph::{Graph, Order, Role};
+use crate::krate::Crate;
 use crate::link::Layout;
+use crate::toolchain::Toolchain;
 
 /// Plain data, so that a bundle can carry it.
 #[derive(Clone, Debug)]
@@ -17,7 +20,12 @@ pub struct Original {
     pub(super) binary: Arc<Recipe>,
     root_file: PathBuf,
     pub(super) workspace_root: PathBuf,
-    pub(super) target_directory: PathBuf,
+    pub(super) cache: PathBuf,
+    pub(super) toolchain: Toolchain,
+    /// The provided crates and procedural macros that it names.
+    pub(super) order: Order,
+    /// The crates that the bundle takes from the judge, by the judge's names for them.
+    pub(super) provided: BTreeMap<String, PackageId>,
     third_party_folders: Vec<PathBuf>,
     /// The edition that each library was written in, by its module in the bundle.
     modules: BTreeMap<String, Edition>,
@@ -32,20 +40,32 @@ impl Original {
             for (name, id) in &krate.dependencies {
                 let target = &crates[id.0].target;
                 if target.is_proc_macro {
-                    recipe.prebuilt.insert(name.clone(), target.package.id.to_string());
+                    recipe.prebuilt.insert(name.clone(), target.package.id.clone());
                 } else {
                     recipe.dependencies.insert(name.clone(), recipes[id.0].clone());
                 }
             }
+            let provided = krate.provided.iter();
+            recipe
+                .prebuilt
+                .extend(provided.map(|(name, it)| (name.clone(), it.package.id.clone())));
             recipes.push(recipe.into());
         }
-        let third_party = crates.iter().filter(|krate| krate.target.role == Role::ThirdParty);
+        let targets = || crates.iter().map(|krate| &*krate.target);
+        let provided =
+            crates.iter().flat_map(|it| it.provided.values().map(|used| (&*it.target, &**used)));
+        let macros = graph.order_macros(targets().filter(|target| target.is_proc_macro));
+        let all = targets().chain(provided.clone().map(|(_, used)| used));
+        let third_party = all.filter(|target| target.role == Role::ThirdParty);
         Ok(Self {
             binary: recipes[crates.len() - 1].clone(),
             root_file: graph.binary.root_file.clone(),
             workspace_root: graph.workspace_root.clone(),
-            target_directory: graph.target_directory.clone(),
-            third_party_folders: third_party.map(|k| k.target.package.folder().into()).collect(),
+            cache: graph.cache(),
+            toolchain: graph.toolchain.clone(),
+            order: graph.order_provided(provided).and(macros),
+            provided: BTreeMap::new(),
+            third_party_folders: third_party.map(|target| target.folder().into()).collect(),
             modules: BTreeMap::new(),
         })
     }
@@ -55,6 +75,8 @@ impl Original {
         let modules = layout.modules.iter();
         self.modules =
             modules.map(|(id, name)| (name.clone(), crates[id.0].target.edition)).collect();
+        let provided = crates.iter().flat_map(|krate| krate.provided.values());
+        self.provided = provided.map(|it| (it.crate_name(), it.package.id.clone())).collect();
         self
     }
 

@@ -148,13 +148,22 @@ impl<'b, 't> Stepper<'b, 't> {
                 return Ok(());
             }
             if let Some(calls) = panics::same_panic(points) {
-                return self.match_unwinding(calls, cursors).then_some(()).ok_or(cursors);
+                return self.match_panics(calls, cursors).then_some(()).ok_or(cursors);
             }
             if !self.match_instructions(instructions, cursors, is_phi) {
                 return Err(cursors);
             }
             cursors = cursors.map(|cursor| Cursor { index: cursor.index + 1, ..cursor });
         }
+    }
+
+    fn match_panics(&mut self, calls: Both<&Instruction<'t>>, cursors: Both<Cursor>) -> bool {
+        let Some(locations) = calls.try_map(|call| Some([panics::split_location(call)?.1])) else {
+            return false;
+        };
+        self.claims.text = Some(calls.original.text);
+        self.match_tokens(locations.as_ref().map(|location| &location[..]), cursors, false)
+            && self.match_unwinding(calls, cursors)
     }
 
     fn match_instructions(

@@ -63,7 +63,9 @@ fn head_len(tokens: &[Token]) -> Option<usize> {
     let mut at = usize::from(tokens.first()?.text == "move");
     tokens.get(at).filter(|bar| bar.text == "|")?;
     at += 1;
-    while tokens.get(at)?.text != "|" {
+    // A macro may be given `|` or `|=` as an operator.
+    tokens.get(at).filter(|first| ![",", "="].contains(&first.text))?;
+    while tokens.get(at).filter(|token| token.text != ";")?.text != "|" {
         at += if tokens[at].opens() { tree_len(&tokens[at..]) } else { 1 };
     }
     Some(at + 1)

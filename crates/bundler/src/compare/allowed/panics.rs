@@ -3,8 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::messages::are_locations;
-use crate::compare::ir::{Body, Cursor, Instruction, Symbol};
+use crate::compare::ir::{Body, Cursor, Instruction, Symbol, Token};
 use crate::compare::pairing::Both;
 
 const PLAIN: &str = "core::panicking::panic";
@@ -45,16 +44,19 @@ pub fn same_panic<'b, 't>(
     let runs = points.try_map(|(body, cursor)| run_to_panic(body, cursor))?;
     let bodies = points.map(|(body, _)| body);
     let calls = runs.as_ref().try_map(|run| run.last().copied())?;
-    let locations = bodies.zip(calls).try_map(|(body, call)| {
-        Some(body.scope.symbol(call.tokens.iter().rev().find_map(|token| token.global())?))
-    });
-    locations.filter(|&locations| are_locations(locations))?;
     let messages = bodies.zip(runs).try_map(|(body, run)| fixed_message(body, &run))?;
     let is_assertion = |((body, call), message): ((&Body<'t>, _), &Vec<u8>)| {
         message.starts_with(ASSERTION) && body.callee(call).is_some_and(|f| f.path() == PLAIN)
     };
     let are_assertions = bodies.zip(calls).zip(messages.as_ref()).all(is_assertion);
     (messages.agree() || are_assertions).then_some(calls)
+}
+
+/// A panic's last argument is its location, which may be that of the function's caller.
+pub fn split_location<'i, 't>(call: &'i Instruction<'t>) -> Option<(&'i [Token<'t>], Token<'t>)> {
+    let end = call.tokens.iter().position(|&token| token == Token::Word(")"))?;
+    let (location, before) = call.tokens[..end].split_last()?;
+    Some((before, *location))
 }
 
 fn run_to_panic<'b, 't>(body: &'b Body<'t>, cursor: Cursor) -> Option<Vec<&'b Instruction<'t>>> {
@@ -90,16 +92,14 @@ fn fixed_message<'t>(body: &Body<'t>, run: &[&Instruction<'t>]) -> Option<Vec<u8
             builds_a_message(callee)
                 && (!path.contains("rt::Argument") || path.ends_with("::new_display::<&str>"))
         };
-        if !instruction.locals().all(is_own)
+        let operands = if is_last { split_location(instruction)?.0 } else { &instruction.tokens };
+        if !operands.iter().filter_map(|token| token.local()).all(is_own)
             || !is_last && !body.callee(instruction).is_none_or(is_plain)
         {
             return None;
         }
-        let mut globals: Vec<_> = instruction.tokens.iter().filter_map(|t| t.global()).collect();
-        globals.retain(|&name| Some(name) != instruction.callee());
-        // The last argument of the panic is its location.
-        globals.truncate(globals.len() - usize::from(is_last));
-        for name in globals {
+        let globals = operands.iter().filter_map(|token| token.global());
+        for name in globals.filter(|&name| Some(name) != instruction.callee()) {
             strings.push(string(body.scope.symbol(name))?);
         }
     }

@@ -9,6 +9,8 @@ use std::{env, fs, io};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
+use crate::cache::sources_in;
+
 const RECORD_FILE: &str = "record.json";
 /// More than one, since another run may still be reading an older build.
 const BUILDS_KEPT: usize = 6;
@@ -60,12 +62,9 @@ impl Shelf {
         unused: &BTreeSet<String>,
     ) -> io::Result<PathBuf> {
         let text = fs::read_to_string(listing)?;
-        let (comments, rules): (Vec<_>, Vec<_>) =
-            text.lines().partition(|line| line.starts_with("# "));
-        let files = rules.iter().filter_map(|rule| rule.strip_suffix(':'));
-        let variables = comments.iter().filter_map(|line| line.strip_prefix("# env-dep:"));
+        let variables = text.lines().filter_map(|line| line.strip_prefix("# env-dep:"));
         let record = Record {
-            files: files.map(|file| rustc_folder.join(file.replace("\\ ", " "))).collect(),
+            files: sources_in(&text).map(|file| rustc_folder.join(file)).collect(),
             variables: variables.flat_map(|set| set.split('=').next()).map(str::to_owned).collect(),
             unused: unused.clone(),
         };
@@ -101,6 +100,6 @@ impl Shelf {
     }
 }
 
-pub fn modified(path: &Path) -> Option<SystemTime> {
+fn modified(path: &Path) -> Option<SystemTime> {
     fs::metadata(path).and_then(|metadata| metadata.modified()).ok()
 }

@@ -9,17 +9,18 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::SystemTime;
 use std::{env, io, thread};
 
-use cache::{Shelf, digest, modified};
+use cache::{Shelf, digest};
 use recipe::Root;
 pub use recipe::{CrateType, Recipe};
 
 use crate::error::{Error, Result};
-use crate::toolchain;
+use crate::graph::Prebuilt;
+use crate::toolchain::{self, Toolchain};
 
 /// What a bundle's crate is called, as on a judge that saves it as `Main.rs`.
 pub const BUNDLE_CRATE: &str = "Main";
@@ -64,29 +65,26 @@ fn extern_flags(crates: &BTreeMap<String, Arc<Built>>) -> Vec<String> {
 
 type Outcome = Arc<OnceLock<std::result::Result<Arc<Built>, String>>>;
 
-/// Builds with one compiler and one set of flags.
+/// What a builder works with.
+pub struct Setup<'s> {
+    pub toolchain: Toolchain,
+    pub workspace_root: &'s Path,
+    pub cache: &'s Path,
+    /// Provided crates and procedural macros.
+    pub prebuilt: Prebuilt,
+}
+
+/// Builds with one set of flags.
 pub struct Builder<'b> {
     setup: &'b Setup<'b>,
-    version: String,
-    flags: Vec<OsString>,
+    flags: Vec<String>,
     /// By the recipe's address, which the recipe beside it keeps from being used again.
     begun: Mutex<HashMap<usize, (Arc<Recipe>, Outcome)>>,
 }
 
-/// What a builder works with.
-pub struct Setup<'s> {
-    /// By default the workspace's.
-    pub rustc: Option<&'s Path>,
-    pub workspace_root: &'s Path,
-    pub cache: PathBuf,
-    /// Provided crates and procedural macros, which Cargo has built, by package.
-    pub prebuilt: BTreeMap<String, PathBuf>,
-}
-
 impl<'b> Builder<'b> {
-    pub fn new(setup: &'b Setup, flags: Vec<OsString>) -> Result<Self> {
-        let version = toolchain::read(setup.command().arg("-vV"))?;
-        Ok(Self { setup, version, flags, begun: Mutex::default() })
+    pub fn new(setup: &'b Setup, flags: Vec<String>) -> Self {
+        Self { setup, flags, begun: Mutex::default() }
     }
 
     /// Builds a crate and all that it uses.
@@ -103,11 +101,10 @@ impl<'b> Builder<'b> {
         let dependencies = self.build_dependencies(recipe)?;
         let flags = self.flags_of(recipe);
         let keys: Vec<_> = dependencies.iter().map(|(name, built)| (name, &built.key)).collect();
-        let key = digest((&self.version, self.setup.rustc, &flags, &recipe.variables, keys));
+        let key = digest((self.setup.toolchain.version(), &flags, &recipe.variables, keys));
         // An edit, here or in a dependency, keeps the key and replaces what stands under it.
         let folders: Vec<_> = dependencies.values().map(|built| &built.folder).collect();
-        let prebuilt: Vec<_> = self.prebuilt_for(recipe).map(|(_, file)| modified(file)).collect();
-        let unlisted = digest((&recipe.root, folders, prebuilt));
+        let unlisted = digest((&recipe.root, folders, self.setup.prebuilt.stamp()));
         let shelf = Shelf::new(self.setup.cache.join(&key), unlisted);
 
         let unwritable =
@@ -118,6 +115,7 @@ impl<'b> Builder<'b> {
                 let (scratch, started) = (shelf.scratch().map_err(unwritable)?, SystemTime::now());
                 let mut rustc = self.setup.command();
                 rustc.args(flags).args(extern_flags(&dependencies));
+                rustc.args(self.setup.prebuilt.search_flags());
                 rustc.args([format!("-Cmetadata={key}"), format!("-Cextra-filename=-{key}")]);
                 rustc.arg("--out-dir").arg(scratch.path()).envs(recipe.variables.clone());
                 if let Root::Text(text) = &recipe.root {
@@ -144,12 +142,6 @@ impl<'b> Builder<'b> {
         })
     }
 
-    fn prebuilt_for(&self, recipe: &'b Recipe) -> impl Iterator<Item = (&'b str, &'b Path)> {
-        let files = &self.setup.prebuilt;
-        let named = recipe.prebuilt.iter();
-        named.filter_map(|(name, package)| Some((name.as_str(), files.get(package)?.as_path())))
-    }
-
     fn flags_of(&self, recipe: &Recipe) -> Vec<OsString> {
         let kind = match recipe.crate_type {
             CrateType::Binary => ["--crate-type=bin", "--emit=dep-info,llvm-ir"],
@@ -163,25 +155,23 @@ impl<'b> Builder<'b> {
             format!("--force-warn={UNUSED_LINT}"),
         ];
         flags.extend(kind.map(str::to_owned));
-        flags.extend(recipe.cfgs.iter().map(|cfg| format!("--cfg={cfg}")));
-        let prebuilt = self.prebuilt_for(recipe);
-        flags.extend(prebuilt.map(|(name, file)| format!("--extern={name}={}", file.display())));
+        flags.extend(recipe.cfg_flags.iter().chain(&self.flags).cloned());
+        flags.extend(recipe.prebuilt.iter().filter_map(|(name, package)| {
+            Some(format!("--extern={name}={}", self.setup.prebuilt.file(package)?.display()))
+        }));
         let root = match &recipe.root {
             // As Cargo passes it, since `file!()` shows this path.
             Root::File(path) => path.strip_prefix(self.setup.workspace_root).unwrap_or(path).into(),
             Root::Text(_) => "-".into(),
         };
-        flags.into_iter().map(OsString::from).chain(self.flags.clone()).chain([root]).collect()
+        flags.into_iter().map(OsString::from).chain([root]).collect()
     }
 }
 
 impl Setup<'_> {
     fn command(&self) -> Command {
-        let mut command = toolchain::rustc(self.workspace_root);
-        if let Some(program) = self.rustc {
-            command = Command::new(program);
-            command.current_dir(self.workspace_root).stdin(Stdio::null());
-        }
+        let mut command = self.toolchain.rustc();
+        command.current_dir(self.workspace_root);
         // Those of `cargo xtask` describe another package.
         let is_cargos =
             |name: &OsString| name.to_string_lossy().starts_with("CARGO_") && name != "CARGO_HOME";
