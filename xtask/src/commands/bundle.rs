@@ -1,25 +1,27 @@
 //! `cargo xtask bundle`
 
+mod clipboard;
 mod destination;
+mod make;
+mod rustc;
+mod site;
+mod solution;
 mod verify;
 
-use std::fs;
-use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use destination::Destination;
-use gridjump_bundler::{Bundle, Edition, Error, Options};
-use gridjump_judge::{Problem, Workspace};
-pub use verify::{Executable, Rustc};
-use verify::{Fault, Verifier};
+use gridjump_bundler::{Bundle, Edition, Options};
+use gridjump_judge::{Problem, Site, Workspace};
+use make::Made;
+pub use rustc::{Executable, Rustc};
+use solution::Solution;
+use verify::Verifier;
 
-use crate::console::{Console, note, short};
+use crate::console::note;
 use crate::outcome::Outcome;
 use crate::selection::{self, Selection};
-
-/// What `new` leaves in place of a solution.
-const UNSOLVED: &str = "todo!(\"not solved yet\")";
 
 /// Make one source file for a judge, after proving that it compiles and passes the testdata
 #[derive(clap::Args)]
@@ -27,21 +29,32 @@ pub struct Args {
     #[command(flatten)]
     selection: Selection,
 
-    /// Write here, or to stdout for `-` [default: bundle/<package>.rs in the target directory]
+    /// Bundle for this judge, such as atcoder [default: `site` in the judge metadata]
+    #[arg(long, value_name = "NAME")]
+    site: Option<String>,
+
+    /// Also put the bundle on the clipboard
+    #[arg(long)]
+    copy: bool,
+
+    /// Write here, or to stdout for `-` [default: bundle/<problem>.rs in the target directory]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// The judge's edition [default: `edition` in the judge metadata, else the package's]
-    #[arg(long, value_name = "E")]
-    edition: Option<Edition>,
+    /// Compile the bundle, but run no case
+    #[arg(long)]
+    no_cases: bool,
 
     /// Neither compile nor run the bundle
     #[arg(long)]
     no_verify: bool,
 
-    /// Keep the code that the program cannot reach
-    #[arg(long)]
-    no_shake: bool,
+    #[command(flatten)]
+    solution: solution::Args,
+
+    /// The judge's edition [default: the package's, or the nearest that the site has]
+    #[arg(long, value_name = "E")]
+    edition: Option<Edition>,
 
     /// Drop all comments and spaces
     #[arg(long)]
@@ -51,7 +64,11 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     max_bytes: Option<usize>,
 
-    /// Verify with this compiler, such as the judge's version
+    /// Keep the code that the program cannot reach
+    #[arg(long)]
+    no_shake: bool,
+
+    /// Verify with this compiler [default: the site's if rustup has it, or else the workspace's]
     #[arg(long, value_name = "PATH")]
     rustc: Option<PathBuf>,
 
@@ -62,110 +79,94 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Outcome> {
     let workspace = Workspace::discover(args.manifest_path.as_deref())?;
-    let problems = args.problems(&workspace)?;
+    let manifest = args.manifest_path.as_deref();
+    let problems = args.solution.problems(&args.selection, manifest, &workspace)?;
     ensure!(args.output.is_none() || problems.len() == 1, "-o takes one problem's bundle");
+    ensure!(!args.copy || problems.len() == 1, "--copy takes one problem's bundle");
     let rustc = Rustc::choose(args.rustc.as_deref(), &workspace)?;
-    selection::for_each(&problems, |problem| {
-        let destination = Destination::choose(args.output.as_deref(), &workspace, problem)?;
-        let verifier = (!args.no_verify).then(|| Verifier::new(&rustc, problem)).transpose()?;
-        match make(problem, &args.options(problem)?, verifier.as_ref())? {
-            Ok(bundle) => {
-                let proof = verifier.map_or("not verified".to_owned(), |verifier| verifier.proof());
-                destination.write(&bundle, &proof)?;
-                Ok(Outcome::Passed)
-            }
-            Err(fault) => {
-                note!("error: {}: {fault}\n{}", problem.label(), destination.untouched());
-                Ok(Outcome::Failed)
-            }
-        }
-    })
+    selection::for_each(&problems, |problem| args.bundle(problem, &workspace, &rustc))
 }
 
 /// The default bundle, built as a judge builds it. `None` after saying why there is none.
 pub fn executable(problem: &Problem, rustc: &Rustc) -> Result<Option<Executable>> {
-    let built = match make(problem, &default_options(problem)?, None)? {
-        Ok(bundle) => rustc.compile(&bundle.source, bundle.edition, &[])?,
-        Err(fault) => Err(fault),
+    let (solution, site) = (Solution::of_binary(problem)?, site::of(problem, None)?);
+    let verifier = Verifier::new(rustc, problem, Vec::new(), site.as_ref())?;
+    let built = match make::make(&solution, &default_options(&solution, site.as_ref())?, None)? {
+        Ok(made) => verifier.compile(&made.bundle)?,
+        Err(rejection) => Err(rejection),
     };
-    Ok(built.inspect_err(|fault| note!("error: {}: {fault}", problem.label())).ok())
+    Ok(built.inspect_err(|rejection| note!("error: {}: {rejection}", solution.label)).ok())
 }
 
 impl Args {
-    fn problems(&self, workspace: &Workspace) -> Result<Vec<Problem>> {
-        let Some(manifest) = self.manifest_path.as_ref().filter(|_| self.selection.is_empty())
-        else {
-            return self.selection.resolve(workspace);
-        };
-        let (package, _) = workspace.around(manifest).context("name a problem, or give --all")?;
-        workspace.select(Some(&package.name), self.selection.bin.as_deref())
+    fn bundle(&self, problem: &Problem, workspace: &Workspace, rustc: &Rustc) -> Result<Outcome> {
+        let solution = self.solution.within(problem)?;
+        let site = site::of(problem, self.site.as_deref())?;
+        let destination = Destination::choose(self.output.as_deref(), workspace, &solution.label)?;
+        let options = self.options(&solution, site.as_ref())?;
+        let verifier = (!self.no_verify).then(|| self.verifier(&solution, site.as_ref(), rustc));
+        match make::make(&solution, &options, verifier.transpose()?.as_ref())? {
+            Ok(Made { bundle, proof }) => {
+                destination.write(&bundle, &summary(&bundle, &proof, site.as_ref()))?;
+                if self.copy {
+                    match clipboard::copy(&bundle.source) {
+                        Ok(done) => note!("{done}"),
+                        Err(cause) => note!("warning: cannot copy to the clipboard: {cause}"),
+                    }
+                }
+                Ok(Outcome::Passed)
+            }
+            Err(rejection) => {
+                note!("error: {}: {rejection}\n{}", solution.label, destination.untouched());
+                Ok(Outcome::Failed)
+            }
+        }
     }
 
-    fn options(&self, problem: &Problem) -> Result<Options> {
-        let mut options = default_options(problem)?;
+    fn options(&self, solution: &Solution, site: Option<&Site>) -> Result<Options> {
+        let mut options = default_options(solution, site)?;
         options.edition = self.edition.or(options.edition);
-        options.max_bytes = self.max_bytes.or(options.max_bytes);
+        if self.max_bytes.is_some() {
+            (options.max_bytes, options.judge.max_characters) = (self.max_bytes, None);
+        }
         options.shake = !self.no_shake;
         options.minify = self.minify;
         Ok(options)
     }
+
+    fn verifier(
+        &self,
+        solution: &Solution,
+        site: Option<&Site>,
+        rustc: &Rustc,
+    ) -> Result<Verifier> {
+        let cases = if self.no_cases { Vec::new() } else { solution.cases()? };
+        let mut verifier = Verifier::new(rustc, &solution.problem, cases, site)?;
+        verifier.skips_cases = self.no_cases;
+        if let (Some(site), None) = (site, &self.rustc) {
+            verifier.use_compiler_of(site, solution.problem.target_dir());
+        }
+        Ok(verifier)
+    }
 }
 
-fn default_options(problem: &Problem) -> Result<Options> {
-    let metadata = problem.metadata()?;
-    let mut options = Options::new(&problem.manifest_path);
-    options.bin = Some(problem.binary(None)?.name.clone());
+/// What the metadata says, and where that is silent, the site.
+fn default_options(solution: &Solution, site: Option<&Site>) -> Result<Options> {
+    let metadata = solution.problem.metadata()?;
+    let mut options = solution.options();
+    if let Some(site) = site {
+        (options.judge, options.max_bytes) = (site::as_judge(site)?, site.max_bytes);
+    }
+    if metadata.max_bytes.is_some() {
+        (options.max_bytes, options.judge.max_characters) = (metadata.max_bytes, None);
+    }
     options.edition = metadata.edition.map(|year| year.to_string().parse()).transpose()?;
-    options.max_bytes = metadata.max_bytes;
     options.heading = metadata.title.into_iter().chain(metadata.url).collect();
     Ok(options)
 }
 
-/// The outer error is in the set-up, the inner one in the program or its bundle.
-fn make(
-    problem: &Problem,
-    options: &Options,
-    verifier: Option<&Verifier>,
-) -> Result<Result<Bundle, Fault>> {
-    let main = &problem.binary(options.bin.as_deref())?.source;
-    if fs::read_to_string(main).is_ok_and(|text| text.contains(UNSOLVED)) {
-        return Ok(Err(Fault::Refused(format!("{} still has `{UNSOLVED}`", short(main)))));
-    }
-    let fault = match attempt(options, verifier)? {
-        Err(fault) if options.shake && !matches!(fault, Fault::TooLarge(_)) => fault,
-        settled => return report_warnings(settled),
-    };
-    if matches!(fault, Fault::DoesNotCompile(_))
-        && let Some(own) = verify::cargo_errors(problem, options)
-    {
-        return Ok(Err(own));
-    }
-
-    let mut whole = options.clone();
-    (whole.shake, whole.max_bytes) = (false, None);
-    let Ok(unshaken) = attempt(&whole, verifier)? else { return Ok(Err(fault)) };
-    note!("warning: {}: {fault}", problem.label());
-    note!("warning: it works with --no-shake, so this is a bug in the bundler; please report it");
-    note!("warning: going on with the unshaken bundle");
-    whole.max_bytes = options.max_bytes;
-    let fits = whole.max_bytes.is_none_or(|limit| unshaken.source.len() <= limit);
-    report_warnings(if fits { Ok(unshaken) } else { attempt(&whole, verifier)? })
-}
-
-fn attempt(options: &Options, verifier: Option<&Verifier>) -> Result<Result<Bundle, Fault>> {
-    let bundle = match gridjump_bundler::bundle(options) {
-        Ok(bundle) => bundle,
-        Err(Error::Refused(why)) => return Ok(Err(Fault::Refused(why))),
-        Err(Error::TooLarge(why)) => return Ok(Err(Fault::TooLarge(why))),
-        Err(error) => return Err(error.into()),
-    };
-    let verdict = verifier.map_or(Ok(Ok(())), |verifier| verifier.verify(&bundle))?;
-    Ok(verdict.map(|()| bundle))
-}
-
-fn report_warnings(made: Result<Bundle, Fault>) -> Result<Result<Bundle, Fault>> {
-    for warning in made.iter().flat_map(|bundle| &bundle.warnings) {
-        writeln!(Console::Stderr, "warning: {warning}")?;
-    }
-    Ok(made)
+fn summary(bundle: &Bundle, proof: &str, site: Option<&Site>) -> String {
+    let (bytes, edition) = (bundle.source.len(), bundle.edition);
+    let language = site.map(|site| format!("; {}", site::language(site, edition)));
+    format!("{bytes} bytes, edition {edition}; {proof}{}", language.unwrap_or_default())
 }

@@ -9,7 +9,6 @@ use crate::{Edition, Options};
 
 /// A solution that is no binary.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Entry {
     Example(String),
     Test(String),

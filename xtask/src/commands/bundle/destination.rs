@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use gridjump_bundler::Bundle;
-use gridjump_judge::{Problem, Workspace};
+use gridjump_judge::Workspace;
 
 use crate::console::{Console, note, short};
 use crate::files;
@@ -16,9 +16,9 @@ pub enum Destination {
 }
 
 impl Destination {
-    pub fn choose(output: Option<&Path>, workspace: &Workspace, problem: &Problem) -> Result<Self> {
+    pub fn choose(output: Option<&Path>, workspace: &Workspace, label: &str) -> Result<Self> {
         let Some(path) = output else {
-            let name = format!("{}.rs", problem.label());
+            let name = format!("{label}.rs");
             return Ok(Self::File(workspace.target_dir.join("bundle").join(name)));
         };
         if path == Path::new("-") {
@@ -33,14 +33,18 @@ impl Destination {
         Ok(Self::File(path.to_owned()))
     }
 
-    pub fn write(&self, bundle: &Bundle, proof: &str) -> Result<()> {
-        let facts = format!("{} bytes, edition {}; {proof}", bundle.source.len(), bundle.edition);
+    pub fn write(&self, bundle: &Bundle, facts: &str) -> Result<()> {
         match self {
             Self::Stdout => {
                 Console::Stdout.write_all(bundle.source.as_bytes())?;
                 note!("{facts}");
             }
             Self::File(path) => {
+                let place = path.canonicalize().ok();
+                let is_here =
+                    |source: &PathBuf| place.is_some() && source.canonicalize().ok() == place;
+                let is_source = bundle.sources.iter().any(is_here);
+                ensure!(!is_source, "-o: the bundle is made from {}", path.display());
                 files::replace(path, bundle.source.as_bytes())?;
                 writeln!(Console::Stdout, "{}: {facts}", short(path))?;
             }

@@ -1,171 +1,172 @@
-//! Proves a bundle: bare rustc compiles it, and it passes the problem's testdata.
+//! Proves a bundle: it compiles as on the judge, and passes the problem's testdata.
 
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::{env, fmt, fs};
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use gridjump_bundler::{Bundle, Edition, Options};
-use gridjump_judge::{Case, Problem, Program, Workspace, cargo};
-use tempfile::TempDir;
+use anyhow::Result;
+use gridjump_bundler::Bundle;
+use gridjump_judge::{Case, Problem, Program, Site};
 
-use crate::judging::{self, Session};
+use super::make::Rejection;
+use super::rustc::{Executable, Rustc};
+use super::site;
+use crate::console::note;
+use crate::judging::Session;
 use crate::outcome::Outcome;
 
-const MAX_ERROR_LINES: usize = 60;
+const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
 
-/// Why there is no bundle to hand in.
-pub enum Fault {
-    Refused(String),
-    TooLarge(String),
-    DoesNotCompile(String),
-    FailsTestdata(String),
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Refused(why) | Self::TooLarge(why) => f.write_str(why),
-            Self::DoesNotCompile(errors) => write!(f, "the bundle does not compile:\n{errors}"),
-            Self::FailsTestdata(report) => write!(f, "the bundle fails its testdata:\n{report}"),
-        }
-    }
-}
-
-/// A compiler, run with nothing from Cargo.
-pub struct Rustc {
-    program: OsString,
-    /// Its toolchain file decides what plain `rustc` is.
-    folder: PathBuf,
-}
-
-/// A compiled program, which is deleted when this is dropped.
-pub struct Executable {
-    pub path: PathBuf,
-    _folder: TempDir,
-}
-
-impl Rustc {
-    pub fn choose(path: Option<&Path>, workspace: &Workspace) -> Result<Self> {
-        let folder = workspace.root.clone();
-        let Some(path) = path else {
-            return Ok(Self { program: env::var_os("RUSTC").unwrap_or("rustc".into()), folder });
-        };
-        let is_bare_name = path.components().count() == 1;
-        let program = if is_bare_name { path.into() } else { std::path::absolute(path)?.into() };
-        let rustc = Self { program, folder };
-        let version = rustc.command().arg("--version").output();
-        let version = version.with_context(|| format!("--rustc: cannot run {}", path.display()))?;
-        ensure!(version.status.success(), "--rustc: {} --version fails", path.display());
-        Ok(rustc)
-    }
-
-    fn command(&self) -> Command {
-        let mut command = Command::new(&self.program);
-        command.current_dir(&self.folder).stdin(Stdio::null());
-        // `cargo xtask` sets these, and `env!` would find them here but not on a judge.
-        let is_cargos =
-            |name: &OsString| name.to_string_lossy().starts_with("CARGO_") && name != "CARGO_HOME";
-        for name in env::vars_os().map(|(name, _)| name).filter(is_cargos) {
-            command.env_remove(name);
-        }
-        command
-    }
-
-    pub fn compile(
-        &self,
-        source: &str,
-        edition: Edition,
-        flags: &[&str],
-    ) -> Result<Result<Executable, Fault>> {
-        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
-        let file = folder.path().join("Main.rs");
-        let path = folder.path().join("Main").with_extension(env::consts::EXE_EXTENSION);
-        fs::write(&file, source).with_context(|| format!("cannot write {}", file.display()))?;
-        let mut command = self.command();
-        command.args(["-O", "--edition", &edition.to_string()]).args(flags);
-        let output = command.arg(&file).arg("-o").arg(&path).output();
-        let output = output.with_context(|| format!("cannot run {}", self.program.display()))?;
-        if output.status.success() {
-            return Ok(Ok(Executable { path, _folder: folder }));
-        }
-        let errors = first_errors(&output.stderr).replace(&*file.to_string_lossy(), "bundle");
-        Ok(Err(Fault::DoesNotCompile(errors)))
-    }
-}
-
-pub struct Verifier<'a> {
-    rustc: &'a Rustc,
+pub struct Verifier {
+    /// The user asked for no case to be run.
+    pub skips_cases: bool,
+    rustc: Rustc,
+    sites_rustc: Option<Rustc>,
+    /// The release of the site's compiler, if that is known.
+    sites_version: Option<String>,
+    sites_cfgs: Option<Vec<String>>,
     cases: Vec<Case>,
     session: Session,
 }
 
-impl<'a> Verifier<'a> {
-    pub fn new(rustc: &'a Rustc, problem: &Problem) -> Result<Self> {
-        Ok(Self { rustc, cases: judging::cases_of(problem)?, session: Session::new(problem)? })
-    }
+/// How one bundle is compiled, but for the cfgs.
+pub struct Build<'v> {
+    pub rustc: &'v Rustc,
+    flags: Vec<String>,
+}
 
-    pub fn verify(&self, bundle: &Bundle) -> Result<Result<(), Fault>> {
-        let bare = self.verify_with(bundle, "bundle", &[])?;
-        // Some judges set this cfg and others do not, so a program that asks must work both ways.
-        if bare.is_ok() && bundle.source.contains("ONLINE_JUDGE") {
-            return self.verify_with(
-                bundle,
-                "bundle with --cfg ONLINE_JUDGE",
-                &["--cfg", "ONLINE_JUDGE"],
-            );
-        }
-        Ok(bare)
-    }
-
-    fn verify_with(
-        &self,
-        bundle: &Bundle,
-        title: &str,
-        flags: &[&str],
-    ) -> Result<Result<(), Fault>> {
-        let executable = match self.rustc.compile(&bundle.source, bundle.edition, flags)? {
-            Ok(_) if self.cases.is_empty() => return Ok(Ok(())),
-            Ok(executable) => executable,
-            Err(fault) => return Ok(Err(fault)),
-        };
-        let (program, mut report) = (Program::executable(&executable.path), Vec::new());
-        Ok(match self.session.run(title, &program, &self.cases, &mut report)?.outcome() {
-            Outcome::Passed => Ok(()),
-            Outcome::Failed => {
-                // A warning may be the very reason, and would otherwise go with the bundle.
-                let warnings = bundle.warnings.iter().map(|text| format!("\nwarning: {text}"));
-                let report = String::from_utf8_lossy(&report).trim_end().to_owned();
-                Err(Fault::FailsTestdata(report + &warnings.collect::<String>()))
-            }
+impl Verifier {
+    pub fn new(
+        rustc: &Rustc,
+        problem: &Problem,
+        cases: Vec<Case>,
+        site: Option<&Site>,
+    ) -> Result<Self> {
+        Ok(Self {
+            skips_cases: false,
+            rustc: rustc.clone(),
+            sites_rustc: None,
+            sites_version: None,
+            sites_cfgs: site.and_then(|site| site.cfgs.clone()),
+            cases,
+            session: Session::new(problem)?,
         })
     }
 
-    /// What a bundle that has passed is known to do.
-    pub fn proof(&self) -> String {
-        match self.cases.len() {
-            0 => "only compiled: there is no testdata to run".to_owned(),
-            1 => "compiled, and passed its 1 case".to_owned(),
-            count => format!("compiled, and passed all {count} cases"),
+    /// Takes the site's compiler if it is at hand, and otherwise says how to get it.
+    pub fn use_compiler_of(&mut self, site: &Site, target_dir: &Path) {
+        let Some(version) = &site.rustc else { return };
+        self.sites_version = Some(version.clone());
+        self.sites_rustc = site::installed_rustc(version).map(|program| self.rustc.at(program));
+        if self.sites_rustc.is_none() {
+            if self.rustc.version().is_ok_and(|own| site::is_release(&own, version)) {
+                self.sites_rustc = Some(self.rustc.clone());
+            } else {
+                site::advise_on_rustc(site, version, target_dir);
+            }
+        }
+    }
+
+    /// The bundle must work under each of these.
+    pub fn cfg_sets(&self, bundle: &Bundle) -> Vec<Vec<String>> {
+        match &self.sites_cfgs {
+            Some(cfgs) => vec![cfgs.clone()],
+            // Some judges set this cfg and others do not, so a program that asks must work both ways.
+            None if bundle.source.contains(ONLINE_JUDGE) => vec![vec![], vec![ONLINE_JUDGE.into()]],
+            None => vec![vec![]],
+        }
+    }
+
+    /// Builds the crates that the site provides.
+    pub fn prepare(&self, bundle: &Bundle) -> Result<Build<'_>> {
+        let with = |rustc| -> Result<Build<'_>> {
+            let rustc: &Rustc = rustc;
+            let linkage = bundle.provided.build(rustc.program.as_deref())?;
+            linkage.caveat.iter().for_each(|caveat| note!("note: {caveat}"));
+            Ok(Build { rustc, flags: linkage.flags })
+        };
+        // The crates in Cargo.lock that those use in turn may be too new for the site's compiler.
+        self.sites_rustc
+            .as_ref()
+            .and_then(|rustc| with(rustc).ok())
+            .map_or_else(|| with(&self.rustc), Ok)
+    }
+
+    /// As the first of [`Self::cfg_sets`] has it.
+    pub fn compile(&self, bundle: &Bundle) -> Result<Result<Executable, Rejection>> {
+        self.compile_under(&self.cfg_sets(bundle)[0], bundle, &self.prepare(bundle)?)
+    }
+
+    /// Returns what the bundle is now known to do.
+    pub fn verify(&self, bundle: &Bundle, build: &Build) -> Result<Result<String, Rejection>> {
+        for cfgs in self.cfg_sets(bundle) {
+            let verdict = match self.compile_under(&cfgs, bundle, build)? {
+                Ok(executable) => self.run(&executable, &cfgs, bundle)?,
+                Err(rejection) => Err(rejection),
+            };
+            if let Err(rejection) = verdict {
+                return Ok(Err(rejection));
+            }
+        }
+        let compiled = format!("compiled{}", self.with_compiler(build));
+        Ok(Ok(match self.cases.len() {
+            0 if self.skips_cases => format!("only {compiled}: no case was run"),
+            0 => format!("only {compiled}: there is no testdata to run"),
+            1 => format!("{compiled}, and passed its 1 case"),
+            count => format!("{compiled}, and passed all {count} cases"),
+        }))
+    }
+
+    fn compile_under(
+        &self,
+        cfgs: &[String],
+        bundle: &Bundle,
+        build: &Build,
+    ) -> Result<Result<Executable, Rejection>> {
+        let mut flags = build.flags.clone();
+        flags.extend(cfgs.iter().flat_map(|cfg| ["--cfg".to_owned(), cfg.clone()]));
+        let mut compiled = build.rustc.compile(&bundle.source, bundle.edition, &flags)?;
+        if let Err(Rejection::DoesNotCompile { how, .. }) = &mut compiled {
+            *how = self.with_compiler(build) + &with_cfgs(cfgs);
+        }
+        Ok(compiled)
+    }
+
+    fn run(
+        &self,
+        executable: &Executable,
+        cfgs: &[String],
+        bundle: &Bundle,
+    ) -> Result<Result<(), Rejection>> {
+        if self.cases.is_empty() {
+            return Ok(Ok(()));
+        }
+        let (program, mut report) = (Program::executable(&executable.path), Vec::new());
+        let title = format!("bundle{}", with_cfgs(cfgs));
+        let tally = self.session.run(&title, &program, &self.cases, &mut report)?;
+        if tally.outcome() == Outcome::Passed {
+            return Ok(Ok(()));
+        }
+        let mut report = String::from_utf8_lossy(&report).trim_end().to_owned();
+        // A warning may be the very reason, and would otherwise go with the bundle.
+        report.extend(bundle.warnings.iter().map(|text| format!("\nwarning: {text}")));
+        if report.contains(" WA") {
+            report
+                .push_str("\nif several answers are right, --no-cases bundles without this check");
+        }
+        Ok(Err(Rejection::FailsTestdata(report)))
+    }
+
+    fn with_compiler(&self, build: &Build) -> String {
+        let is_sites =
+            self.sites_rustc.as_ref().is_some_and(|it| it.program == build.rustc.program);
+        match &self.sites_version {
+            Some(version) if is_sites => format!(" with rustc {version}"),
+            Some(version) => format!(" (not with the site's rustc {version})"),
+            None => String::new(),
         }
     }
 }
 
-/// Cargo's own errors, which name the author's files, if the package does not compile either.
-pub fn cargo_errors(problem: &Problem, options: &Options) -> Option<Fault> {
-    let mut command = cargo();
-    command.current_dir(problem.folder()).args(["check", "--release", "--quiet"]);
-    command.args(options.bin.iter().flat_map(|name| ["--bin", name]));
-    let output = command.output().ok().filter(|output| !output.status.success())?;
-    Some(Fault::Refused(format!("it does not compile:\n{}", first_errors(&output.stderr))))
-}
-
-/// A compiler's report from its first error on, with the lines of minified code cut.
-fn first_errors(stderr: &[u8]) -> String {
-    let report = String::from_utf8_lossy(stderr);
-    let first = report.lines().position(|line| line.starts_with("error")).unwrap_or(0);
-    let lines = report.lines().skip(first).take(MAX_ERROR_LINES);
-    let cut = lines.map(|line| &line[..line.floor_char_boundary(240)]);
-    cut.collect::<Vec<_>>().join("\n").trim_end().to_owned()
+fn with_cfgs(cfgs: &[String]) -> String {
+    let flags: String = cfgs.iter().map(|cfg| format!(" --cfg {cfg}")).collect();
+    if flags.is_empty() { flags } else { format!(" with{flags}") }
 }
