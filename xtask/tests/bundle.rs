@@ -93,7 +93,7 @@ fn no_verify_writes_a_wrong_program_and_says_so() {
 }
 
 #[rstest]
-#[case::no_problem(&[], "name a problem")]
+#[case::no_problem(&[], "name is required")]
 #[case::wrong_name(&["8"], "choose from boj-7")]
 #[case::name_and_all(&["7", "--all"], "cannot be used with")]
 #[case::library(&["maths"], "has no binary")]

@@ -1,13 +1,16 @@
 //! How each judge builds Rust: `sites.toml`, under the workspace's own corrections.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
 use crate::limits::MEGABYTE;
 
-const BUILT_IN: &str = include_str!("sites.toml");
+static BUILT_IN: LazyLock<Value> =
+    LazyLock::new(|| toml::from_str(include_str!("sites.toml")).expect("a test reads this file"));
+
 const KEYS: &str =
     "rustc, editions, cfgs, platform, stack-mb, max-bytes, max-characters and crates";
 const PLATFORMS: [&str; 3] = ["linux", "macos", "windows"];
@@ -45,9 +48,8 @@ pub struct SiteCrate {
 impl Site {
     /// `corrections` is `[workspace.metadata.judge.sites]`, or null.
     pub fn named(name: &str, corrections: &Value) -> Result<Self> {
-        let built_in: Value = toml::from_str(BUILT_IN).context("cannot read sites.toml")?;
         let mut site = Self { name: name.to_owned(), ..Self::default() };
-        let tables = [&built_in, corrections];
+        let tables = [&*BUILT_IN, corrections];
         if tables.iter().all(|sites| sites[name].is_null()) {
             let names = tables.iter().filter_map(|sites| sites.as_object()).flatten();
             let mut names: Vec<_> = names.map(|(name, _)| name.as_str()).collect();
@@ -163,8 +165,7 @@ mod tests {
 
     #[test]
     fn every_built_in_site_reads() {
-        let built_in: Value = toml::from_str(BUILT_IN).unwrap();
-        for name in built_in.as_object().unwrap().keys() {
+        for name in BUILT_IN.as_object().unwrap().keys() {
             let site = Site::named(name, &Value::Null).unwrap();
             assert!(site.max_bytes.or(site.max_characters).is_some(), "{name}");
         }

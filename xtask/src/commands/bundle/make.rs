@@ -8,7 +8,7 @@ use gridjump_bundler::{Bundle, Error, Options};
 use super::rustc::first_errors;
 use super::solution::Solution;
 use super::verify::Verifier;
-use crate::console::{note, short};
+use crate::console::{Waiting, note, short};
 
 /// What `new` leaves in place of a solution.
 const UNSOLVED: &str = "todo!(\"not solved yet\")";
@@ -50,6 +50,7 @@ pub fn make(
     {
         return Ok(Err(Rejection::Refused(format!("{} still has `{UNSOLVED}`", short(main)))));
     }
+    let _waiting = Waiting::on(&format!("bundling {}", solution.label));
     let made = match attempt(options, verifier)? {
         Err(rejection) => recover(rejection, solution, options, verifier)?,
         made => made,

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use gridjump_bundler::Bundle;
-use gridjump_judge::{Case, Problem, Program, Site};
+use gridjump_judge::{Case, Problem, Program, Site, Verdict};
 
 use super::make::Rejection;
 use super::rustc::{Executable, Rustc};
@@ -121,7 +121,7 @@ impl Verifier {
         bundle: &Bundle,
         build: &Build,
     ) -> Result<Result<Executable, Rejection>> {
-        let mut flags = build.flags.clone();
+        let mut flags = [build.flags.clone(), self.session.rules.link_flags()].concat();
         flags.extend(cfgs.iter().flat_map(|cfg| ["--cfg".to_owned(), cfg.clone()]));
         let mut compiled = build.rustc.compile(&bundle.source, bundle.edition, &flags)?;
         if let Err(Rejection::DoesNotCompile { how, .. }) = &mut compiled {
@@ -148,7 +148,7 @@ impl Verifier {
         let mut report = String::from_utf8_lossy(&report).trim_end().to_owned();
         // A warning may be the very reason, and would otherwise go with the bundle.
         report.extend(bundle.warnings.iter().map(|text| format!("\nwarning: {text}")));
-        if report.contains(" WA") {
+        if tally.first(&[Verdict::WrongAnswer]).is_some() {
             report
                 .push_str("\nif several answers are right, --no-cases bundles without this check");
         }
