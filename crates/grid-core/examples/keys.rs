@@ -7,21 +7,14 @@ fn solve(input: &mut Input, out: &mut Output) -> Result<()> {
     let maze = input.char_grid(size)?;
     let start = maze.find('@').ok_or_else(|| input.error("a maze with an @"))?;
     let bit = |letter: char| 1 << (letter.to_ascii_lowercase() as u8 - b'a');
-    let search = bfs(
-        (size, 1 << 6),
-        [(start, 0)],
-        |(pos, keys), next| {
-            for to in size.neighbours(pos, Move::SIDES) {
-                match maze[to] {
-                    '#' => {}
-                    door @ 'A'..='F' if keys & bit(door) == 0 => {}
-                    key @ 'a'..='f' => next.push((to, keys | bit(key))),
-                    _ => next.push((to, keys)),
-                }
-            }
-        },
-        |(pos, _)| maze[pos] == '>',
-    );
+    let enter = |keys: usize, &cell: &char| match cell {
+        '#' => None,
+        'A'..='F' if keys & bit(cell) == 0 => None,
+        'a'..='f' => Some(keys | bit(cell)),
+        _ => Some(keys),
+    };
+    let is_exit = |(pos, _)| maze[pos] == '>';
+    let search = maze.flood_carrying(1 << 6, [(start, 0)], Move::SIDES, enter, is_exit);
     out.line(search.moves().map_or(-1, i64::from));
     Ok(())
 }

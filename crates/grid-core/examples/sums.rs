@@ -4,16 +4,16 @@ use grid_core::prelude::*;
 
 fn solve(input: &mut Input, out: &mut Output) -> Result<()> {
     let count: usize = input.number("N", 1..)?;
-    let queries: usize = input.number("Q", ..)?;
+    let queries = input.number("Q", ..)?;
     let mut sums = vec![0];
     for index in 0..count {
         sums.push(sums[index] + input.number::<i64>("a number", ..)?);
     }
-    for _ in 0..queries {
+    let ranges = input.repeat(queries, |input| {
         let first = input.number("L", 1..=count)?;
-        let last = input.number("R", first..=count)?;
-        out.line(sums[last] - sums[first - 1]);
-    }
+        Ok((first, input.number("R", first..=count)?))
+    })?;
+    out.lines(ranges.iter().map(|&(first, last)| sums[last] - sums[first - 1]));
     Ok(())
 }
 

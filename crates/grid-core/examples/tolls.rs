@@ -5,13 +5,8 @@ use grid_core::prelude::*;
 fn solve(input: &mut Input, out: &mut Output) -> Result<()> {
     let size = Size { rows: input.number("H", 1..)?, cols: input.number("W", 1..)? };
     let tolls = input.grid::<u16>(size, "a toll", 0..=999)?;
-    let search = dijkstra(
-        size,
-        [Pos::ORIGIN],
-        |pos, next| next.extend(size.neighbours(pos, Move::SIDES).map(|to| (to, tolls[to].into()))),
-        |pos| pos == size.bottom_right(),
-    );
-    out.line(u64::from(tolls[Pos::ORIGIN]) + search.cost().unwrap());
+    let search = tolls.flood_by_cost([Pos::ORIGIN], Move::SIDES, |&toll| Some(toll.into()));
+    out.line(u64::from(tolls[Pos::ORIGIN]) + search.distance(size.bottom_right()).unwrap());
     Ok(())
 }
 

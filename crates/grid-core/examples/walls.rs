@@ -5,13 +5,8 @@ use grid_core::prelude::*;
 fn solve(input: &mut Input, out: &mut Output) -> Result<()> {
     let size = Size { rows: input.number("H", 1..)?, cols: input.number("W", 1..)? };
     let walls = input.digit_grid(size, "a cell", 0..=1)?;
-    let search = zero_one_bfs(
-        size,
-        [Pos::ORIGIN],
-        |pos, next| next.extend(size.neighbours(pos, Move::SIDES).map(|to| (to, walls[to].into()))),
-        |pos| pos == size.bottom_right(),
-    );
-    out.line(search.cost().unwrap());
+    let search = walls.flood_by_cost([Pos::ORIGIN], Move::SIDES, |&wall| Some(wall.into()));
+    out.line(search.distance(size.bottom_right()).unwrap());
     Ok(())
 }
 

@@ -46,10 +46,7 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
     /// Waits for the next line that is not blank, to be read like any [`Input`]. The end of the
     /// input is an error.
     pub fn receive(&mut self) -> Result<Input> {
-        let ended = self.lines_received + 1;
-        self.try_receive()?.ok_or_else(|| {
-            InputError(text::placed(&[], ended, "expected a line, found the end of the input"))
-        })
+        self.try_receive()?.ok_or_else(|| self.error("expected a line, found the end of the input"))
     }
 
     /// As [`receive`](Dialogue::receive), but the end of the input is `None`.
@@ -80,8 +77,7 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
             } else if let (0, [0xFF, 0xFE] | [0xFE, 0xFF]) = (self.lines_received, &bytes[..]) {
                 self.utf16_mark = Some([bytes[0], bytes[1]]);
             } else if bytes.len() > text::MAX_BYTES {
-                let cause = "expected a line of at most 64 MB, found more";
-                return Err(InputError(text::placed(&[], self.lines_received + 1, cause)));
+                return Err(self.error("expected a line of at most 64 MB, found more"));
             }
         }
         Ok((bytes.len() > mark_len).then_some(bytes))
@@ -96,6 +92,11 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
         bytes.push(second);
         let value = if mark[0] == 0xFF { u16::from_le_bytes } else { u16::from_be_bytes };
         Ok(Some(value([first, second])))
+    }
+
+    /// An error at the start of the line that is due.
+    fn error(&self, cause: &str) -> InputError {
+        InputError(text::placed(&[], self.lines_received + 1, cause))
     }
 
     fn next_byte(&mut self) -> Result<Option<u8>> {

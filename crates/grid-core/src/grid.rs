@@ -97,6 +97,13 @@ impl<T> Grid<T> {
     }
 }
 
+impl<T> Grid<T> {
+    /// The cells in reading order.
+    pub(crate) fn as_slice(&self) -> &[T] {
+        &self.cells
+    }
+}
+
 impl<T: 'static> Grid<T> {
     /// What is printed between the cells of a row.
     pub(crate) fn cell_separator() -> &'static str {

@@ -147,15 +147,17 @@ impl Input {
         Vec::with_capacity(size.rows.saturating_mul(size.cols).min(self.text.len()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn skip_spaces(&mut self) {
-        while self.at < self.end && text::is_space(self.text.as_bytes()[self.at]) {
-            self.at += 1;
+        let (text, mut at) = (&self.text.as_bytes()[..self.end], self.at);
+        while at < text.len() && text::is_space(text[at]) {
+            at += 1;
         }
+        self.at = at;
     }
 
     /// The next token, which is empty at the end of the input.
-    #[inline]
+    #[inline(always)]
     fn token(&mut self) -> &str {
         self.skip_spaces();
         self.token_start = self.at;

@@ -58,23 +58,39 @@ impl Output {
         }
     }
 
-    fn push_decimal(&mut self, mut number: u64) {
-        let mut digits = [0; 20];
-        let mut start = digits.len();
-        loop {
-            // Two digits at a time halve the chain of divisions that wait for each other.
-            let pair = (number % 100) as u8;
-            number /= 100;
-            start -= 2;
-            digits[start] = b'0' + pair / 10;
-            digits[start + 1] = b'0' + pair % 10;
-            if number == 0 {
-                start += usize::from(pair < 10);
-                break;
-            }
-        }
-        self.bytes.extend_from_slice(&digits[start..]);
+    /// Pushes eight digits at a time, with no branch on how many of them are needed.
+    fn push_decimal(&mut self, number: u64) {
+        const BLOCK: u64 = 100_000_000;
+        let digits = eight_digits(number % BLOCK);
+        let leading_zeros = if number < BLOCK {
+            (digits.trailing_zeros() as usize / 8).min(7)
+        } else {
+            self.push_decimal(number / BLOCK);
+            0
+        };
+        let text = (digits | u64::from_le_bytes([b'0'; 8])) >> (8 * leading_zeros);
+        self.bytes.extend_from_slice(&text.to_le_bytes());
+        self.bytes.truncate(self.bytes.len() - leading_zeros);
     }
+
+    fn push_signed(&mut self, number: i64) {
+        // Signs are often hard to predict, and taking one back is quicker than a wrong guess.
+        self.bytes.push(b'-');
+        self.bytes.truncate(self.bytes.len() - usize::from(number >= 0));
+        self.push_decimal(number.unsigned_abs());
+    }
+}
+
+/// The digits of a number below 10^8, one in each byte, with the first in the lowest.
+///
+/// The number is split in two, then both halves at once, then all four quarters. Each division is
+/// a multiplication and a shift, which is exact for parts so small and spills into no other part.
+fn eight_digits(number: u64) -> u64 {
+    let halves = (number / 10_000) | (number % 10_000) << 32;
+    let hundreds = ((halves * 10_486) >> 20) & 0x0000_007F_0000_007F;
+    let quarters = hundreds | (halves - 100 * hundreds) << 16;
+    let tens = ((quarters * 103) >> 10) & 0x000F_000F_000F_000F;
+    tens | (quarters - 10 * tens) << 8
 }
 
 /// A value that an [`Output`] can print: a number, text, a grid, or a list or tuple of those,
@@ -98,12 +114,7 @@ macro_rules! impl_print {
 }
 
 impl_print!(u8, u16, u32, u64, usize => |number, out| out.push_decimal(*number as u64));
-impl_print!(i8, i16, i32, i64, isize => |number, out| {
-    if *number < 0 {
-        out.bytes.push(b'-');
-    }
-    out.push_decimal(number.unsigned_abs() as u64)
-});
+impl_print!(i8, i16, i32, i64, isize => |number, out| out.push_signed(*number as i64));
 impl_print!(str, String => |text, out| out.bytes.extend_from_slice(text.as_bytes()));
 impl_print!(char => |letter, out| match letter.is_ascii() {
     true => out.bytes.push(*letter as u8),

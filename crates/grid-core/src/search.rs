@@ -1,9 +1,14 @@
 //! What every search returns: the states that it reached, how far each is, and by which way.
 
 pub mod breadth_first;
+mod carrying;
 pub mod components;
+mod fifo;
+mod findings;
+mod on_grid;
 mod radix_queue;
 mod tables;
+mod walk;
 pub mod weighted;
 
 // Edition 2018, which a bundle may have, lacks this in its prelude.
@@ -11,7 +16,7 @@ use std::convert::TryFrom;
 use std::marker::PhantomData;
 
 use crate::Space;
-use tables::{Flags, Numbers};
+use findings::{Findings, StateTable};
 
 /// What a search found. A distance is a `u32` of moves from [`bfs`](crate::bfs), and a `u64` sum
 /// of costs from [`dijkstra`](crate::prelude::dijkstra) and
@@ -19,12 +24,7 @@ use tables::{Flags, Numbers};
 #[derive(Clone, Debug)]
 pub struct Search<S: Space, Distance = u32> {
     space: S,
-    /// The states whose distance is final.
-    settled: Flags,
-    distances: Numbers,
-    /// How far each state's index is from that of the state before it, which is seldom far.
-    /// It is 0 for a start.
-    ways_back: Numbers,
+    findings: Findings,
     goal: Option<S::State>,
     distance_type: PhantomData<Distance>,
 }
@@ -59,9 +59,12 @@ impl<S: Space, Distance: TryFrom<u64>> Search<S, Distance> {
     #[track_caller]
     pub fn route(&self, to: S::State) -> Option<Vec<S::State>> {
         let mut index = self.space.index_of(to);
-        self.distance_at(index)?;
         let mut route = vec![to];
-        while let Some(parent) = self.parent_of(index) {
+        loop {
+            let parent = self.findings.parent(index)?;
+            if parent == index {
+                break;
+            }
             route.push(self.space.state_at(parent));
             index = parent;
         }
@@ -76,37 +79,25 @@ impl<S: Space, Distance: TryFrom<u64>> Search<S, Distance> {
         })
     }
 
-    #[track_caller]
-    fn new(space: S) -> Self {
-        let count = space.state_count();
-        // So any number of moves fits a `u32`.
-        assert!(count <= u32::MAX as usize, "too many states: {}", count);
-        Search {
-            space,
-            settled: Flags::new(count),
-            distances: Numbers::new(count),
-            ways_back: Numbers::new(count),
-            goal: None,
-            distance_type: PhantomData,
-        }
-    }
-
     fn distance_at(&self, index: usize) -> Option<Distance> {
-        let distance = self.settled.is_set(index).then(|| self.distances.at(index))?;
-        Distance::try_from(distance).ok()
+        Distance::try_from(self.findings.distance(index)?).ok()
+    }
+}
+
+impl<S: Space, Distance> Search<S, Distance> {
+    fn new(space: S, findings: Findings, goal: Option<S::State>) -> Self {
+        Search { space, findings, goal, distance_type: PhantomData }
     }
 
-    /// Notes a way into a state. The lowest bit of a way back is its direction.
-    #[inline]
-    fn record(&mut self, index: usize, parent: usize, distance: u64) {
-        self.distances.store(index, distance);
-        self.ways_back
-            .store(index, (index.abs_diff(parent) as u64) << 1 | u64::from(parent < index));
+    fn of_states(space: S, table: StateTable, goal: Option<S::State>) -> Self {
+        Search::new(space, Findings::OfStates(table), goal)
     }
+}
 
-    fn parent_of(&self, index: usize) -> Option<usize> {
-        let way_back = self.ways_back.at(index);
-        let gap = (way_back >> 1) as usize;
-        (gap > 0).then(|| if way_back & 1 == 1 { index - gap } else { index + gap })
-    }
+/// The number of states, which must be so low that any index or number of moves fits a `u32`.
+#[track_caller]
+fn checked_count(space: impl Space) -> usize {
+    let count = space.state_count();
+    assert!(count <= u32::MAX as usize, "too many states: {}", count);
+    count
 }

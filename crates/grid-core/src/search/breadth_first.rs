@@ -1,11 +1,15 @@
 //! Search where every move costs the same.
 
-use crate::{Grid, Move, Pos, Search, Size, Space};
+use super::checked_count;
+use super::findings::StateTable;
+use super::tables::{Flags, push_if};
+use crate::{Search, Space};
 
 /// Searches from all of `starts` at once, until it meets a goal or has seen all that it can.
 ///
 /// `successors` pushes the states that are one move from the given one. To visit everything,
-/// pass `|_| false` as `is_goal`. Time is linear in the moves tried; memory is 4 to 8 bytes a state.
+/// pass `|_| false` as `is_goal`. Time is linear in the moves tried; memory is 4 to 8 bytes
+/// a state.
 ///
 /// # Panics
 /// If a state is outside `space`, or `space` has 2^32 states or more.
@@ -24,108 +28,104 @@ use crate::{Grid, Move, Pos, Search, Size, Space};
 pub fn bfs<S: Space>(
     space: S,
     starts: impl IntoIterator<Item = S::State>,
-    successors: impl FnMut(S::State, &mut Vec<S::State>),
+    mut successors: impl FnMut(S::State, &mut Vec<S::State>),
     is_goal: impl FnMut(S::State) -> bool,
 ) -> Search<S> {
-    let mut search = Search::new(space);
-    search.goal = search.spread(&mut Frontier::new(), starts, successors, is_goal);
-    search
+    let mut spread = Spread::new(space);
+    let goal = spread.run(starts, &mut successors, is_goal);
+    spread.finish(goal)
 }
 
-impl<T> Grid<T> {
-    /// The commonest [`bfs`]: from all of `starts`, through every cell that `is_open` accepts.
-    ///
-    /// ```
-    /// # use grid_core::{Input, Move, Pos, Size};
-    /// let map = Input::new("F.#. ...F").char_grid(Size { rows: 2, cols: 4 })?;
-    /// let fire = map.flood(map.find_all('F'), Move::SIDES, |&cell| cell != '#');
-    /// assert_eq!(fire.distance(Pos::new(1, 1)), Some(2));
-    /// assert_eq!(fire.distance(Pos::new(0, 2)), None);
-    /// # Ok::<(), grid_core::InputError>(())
-    /// ```
+/// A way into a state.
+#[derive(Clone, Copy)]
+pub(super) struct Arrival<State> {
+    pub state: State,
+    pub index: u32,
+    /// The index of the state before it, or its own for a start.
+    pub parent: u32,
+}
+
+impl<State: Copy> Arrival<State> {
     #[track_caller]
-    pub fn flood(
-        &self,
-        starts: impl IntoIterator<Item = Pos>,
-        moves: impl IntoIterator<Item = Move> + Copy,
-        is_open: impl Fn(&T) -> bool,
-    ) -> Search<Size> {
-        let successors = |pos, next: &mut _| self.push_open_neighbours(pos, moves, &is_open, next);
-        bfs(self.size(), starts, successors, |_| false)
-    }
-
-    #[inline]
-    pub(super) fn push_open_neighbours(
-        &self,
-        from: Pos,
-        moves: impl IntoIterator<Item = Move>,
-        is_open: impl Fn(&T) -> bool,
-        next: &mut Vec<Pos>,
-    ) {
-        self.size().neighbours(from, moves).for_each(|to| {
-            // Walls are hard to predict, so taking a push back is quicker than a branch.
-            next.push(to);
-            next.truncate(next.len() - usize::from(!is_open(&self[to])));
-        });
+    pub fn at_start(space: impl Space<State = State>, state: State) -> Self {
+        let index = space.index_of(state) as u32;
+        Arrival { state, index, parent: index }
     }
 }
 
-/// The lists that a search works in, which one search can hand on to the next.
-pub(super) struct Frontier<State> {
-    /// The states at the distance in hand.
-    layer: Vec<State>,
-    /// Those one move further.
-    next_layer: Vec<State>,
-    successors: Vec<State>,
+/// A breadth-first search under way, a layer at a time. Each job has its own short loop over the
+/// layer, in which the processor can wait for several states' memory at once.
+pub(super) struct Spread<S: Space> {
+    space: S,
+    table: StateTable,
+    seen: Flags,
+    layer: Vec<Arrival<S::State>>,
+    next_layer: Vec<Arrival<S::State>>,
+    listed: Vec<S::State>,
 }
 
-impl<State> Frontier<State> {
-    pub(super) fn new() -> Self {
-        Frontier { layer: Vec::new(), next_layer: Vec::new(), successors: Vec::new() }
+impl<S: Space> Spread<S> {
+    #[track_caller]
+    pub fn new(space: S) -> Self {
+        let count = checked_count(space);
+        let (table, seen) = (StateTable::new(count), Flags::new(count));
+        Spread { space, table, seen, layer: Vec::new(), next_layer: Vec::new(), listed: Vec::new() }
     }
-}
 
-impl<S: Space> Search<S> {
-    /// Settles all that `starts` lead to, up to the first goal. `is_goal` sees each state once.
+    /// Reaches all that `starts` lead to, up to the first goal. `is_goal` sees each state once.
     #[inline]
     #[track_caller]
-    pub(super) fn spread(
+    pub fn run(
         &mut self,
-        frontier: &mut Frontier<S::State>,
         starts: impl IntoIterator<Item = S::State>,
-        mut push_successors: impl FnMut(S::State, &mut Vec<S::State>),
+        successors: &mut impl FnMut(S::State, &mut Vec<S::State>),
         mut is_goal: impl FnMut(S::State) -> bool,
     ) -> Option<S::State> {
-        let (space, Frontier { layer, next_layer, successors }) = (self.space, frontier);
+        let Spread { space, table, seen, layer, next_layer, listed } = self;
         for start in starts {
-            if self.settled.claim(space.index_of(start)) {
-                if is_goal(start) {
-                    return Some(start);
-                }
-                layer.push(start);
-            }
+            let start = Arrival::at_start(*space, start);
+            push_if(layer, start, seen.claim(start.index as usize));
         }
         let mut distance = 0;
         while !layer.is_empty() {
-            distance += 1;
-            for &from in layer.iter() {
-                let parent = space.index_of(from);
-                successors.clear();
-                push_successors(from, successors);
-                for &to in successors.iter() {
-                    let index = space.index_of(to);
-                    if self.settled.claim(index) {
-                        self.record(index, parent, distance);
-                        if is_goal(to) {
-                            return Some(to);
-                        }
-                        next_layer.push(to);
-                    }
-                }
+            let goal = layer.iter().position(|arrival| is_goal(arrival.state));
+            for arrival in &layer[..goal.map_or(layer.len(), |goal| goal + 1)] {
+                table.record(arrival.index, arrival.parent, distance);
             }
+            if let Some(goal) = goal {
+                return Some(layer[goal].state);
+            }
+            expand(*space, layer, next_layer, seen, listed, successors);
             layer.clear();
             std::mem::swap(layer, next_layer);
+            distance += 1;
         }
         None
+    }
+
+    pub fn finish(self, goal: Option<S::State>) -> Search<S> {
+        Search::of_states(self.space, self.table, goal)
+    }
+}
+
+/// Fills the next layer. In a function of its own, the compiler knows that the lists do not overlap.
+#[inline(never)]
+#[track_caller]
+fn expand<S: Space>(
+    space: S,
+    layer: &[Arrival<S::State>],
+    next_layer: &mut Vec<Arrival<S::State>>,
+    seen: &mut Flags,
+    listed: &mut Vec<S::State>,
+    successors: &mut impl FnMut(S::State, &mut Vec<S::State>),
+) {
+    for from in layer {
+        listed.clear();
+        successors(from.state, listed);
+        for &state in listed.iter() {
+            let index = space.index_of(state);
+            let arrival = Arrival { state, index: index as u32, parent: from.index };
+            push_if(next_layer, arrival, seen.claim(index));
+        }
     }
 }

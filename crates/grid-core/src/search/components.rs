@@ -2,9 +2,9 @@
 
 use std::marker::PhantomData;
 
-use super::breadth_first::Frontier;
+use super::breadth_first::Spread;
 use super::tables::Numbers;
-use crate::{Grid, Move, Search, Size, Space};
+use crate::{Search, Space};
 
 /// Splits all that `starts` lead to into connected components. Each start that no earlier one has
 /// reached begins a new one.
@@ -33,42 +33,20 @@ pub fn components<S: Space>(
     starts: impl IntoIterator<Item = S::State>,
     mut successors: impl FnMut(S::State, &mut Vec<S::State>),
 ) -> Components<S> {
-    let mut search = Search::new(space);
+    let mut spread = Spread::new(space);
     let (mut labels, mut sizes) = (Numbers::new(space.state_count()), Vec::new());
-    let mut frontier = Frontier::new();
     for start in starts {
-        if !search.settled.is_set(space.index_of(start)) {
-            let mut size = 0;
-            search.spread(&mut frontier, [start], &mut successors, |state| {
-                labels.store(space.index_of(state), sizes.len() as u64);
-                size += 1;
-                false
-            });
+        let mut size = 0;
+        spread.run([start], &mut successors, |state| {
+            labels.store(space.index_of(state), sizes.len() as u64);
+            size += 1;
+            false
+        });
+        if size > 0 {
             sizes.push(size);
         }
     }
-    Components { search, labels, sizes, state_type: PhantomData }
-}
-
-impl<T> Grid<T> {
-    /// The commonest [`components`]: those of the cells that `is_open` accepts, in reading order.
-    ///
-    /// ```
-    /// # use grid_core::prelude::*;
-    /// let map = Input::new("##. ..#").char_grid(Size { rows: 2, cols: 3 })?;
-    /// assert_eq!(map.components(Move::SIDES, |&cell| cell == '#').count(), 2);
-    /// assert_eq!(map.components(Move::KING, |&cell| cell == '#').count(), 1);
-    /// # Ok::<(), InputError>(())
-    /// ```
-    pub fn components(
-        &self,
-        moves: impl IntoIterator<Item = Move> + Copy,
-        is_open: impl Fn(&T) -> bool,
-    ) -> Components<Size> {
-        let open_cells = self.iter().filter(|(_, cell)| is_open(cell)).map(|(pos, _)| pos);
-        let successors = |pos, next: &mut _| self.push_open_neighbours(pos, moves, &is_open, next);
-        components(self.size(), open_cells, successors)
-    }
+    Components::new(spread.finish(None), labels, sizes)
 }
 
 /// What [`components`] found. They are labelled from 0, in the order of their starts.
@@ -82,6 +60,10 @@ pub struct Components<S: Space> {
 }
 
 impl<S: Space> Components<S> {
+    pub(super) fn new(search: Search<S>, labels: Numbers, sizes: Vec<u32>) -> Self {
+        Components { search, labels, sizes, state_type: PhantomData }
+    }
+
     /// How many components there are.
     pub fn count(&self) -> usize {
         self.sizes.len()
@@ -96,7 +78,7 @@ impl<S: Space> Components<S> {
     #[track_caller]
     pub fn label(&self, state: S::State) -> Option<usize> {
         let index = self.search.space.index_of(state);
-        self.search.settled.is_set(index).then(|| self.labels.at(index) as usize)
+        self.search.findings.parent(index).map(|_| self.labels.at(index) as usize)
     }
 
     /// How many states a state's component has, or 0 if it is in none.

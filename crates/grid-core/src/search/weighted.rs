@@ -1,15 +1,20 @@
 //! Search where moves have costs.
 
+use super::breadth_first::Arrival;
+use super::checked_count;
+use super::findings::StateTable;
 use super::radix_queue::RadixQueue;
-use super::tables::Flags;
+use super::tables::{Flags, push_if};
 use crate::{Search, Space};
+
+pub(super) const OVERFLOW: &str = "the least cost of a route does not fit 64 bits";
 
 /// Finds the cheapest routes from all of `starts` at once, until it meets a goal or has seen all
 /// that it can.
 ///
 /// `successors` pushes each state that is one move away, with the cost of that move. To visit
 /// everything, pass `|_| false` as `is_goal`. Time is linear in the moves tried, times a factor
-/// that grows with the logarithm of their costs; memory is 4 to 12 bytes a state, and the queue.
+/// that grows with the logarithm of their costs; memory is 12 to 24 bytes a state, and the queue.
 ///
 /// # Panics
 /// If a state is outside `space`, if `space` has 2^32 states or more, or if the search comes to a
@@ -29,40 +34,43 @@ pub fn dijkstra<S: Space>(
     mut successors: impl FnMut(S::State, &mut Vec<(S::State, u64)>),
     mut is_goal: impl FnMut(S::State) -> bool,
 ) -> Search<S, u64> {
-    let mut search = Search::new(space);
-    let (mut queue, mut queued) = (RadixQueue::new(), Flags::new(space.state_count()));
+    let count = checked_count(space);
+    let mut table = StateTable::new(count);
+    let (mut queued, mut settled) = (Flags::new(count), Flags::new(count));
+    let (mut queue, mut best_so_far) = (RadixQueue::new(), vec![0; count]);
     for start in starts {
-        queued.claim(space.index_of(start));
+        let start = Arrival::at_start(space, start);
+        queued.claim(start.index as usize);
         queue.push(0, start);
     }
-    let (mut next, mut overflowed) = (Vec::new(), Vec::new());
-    while let Some((distance, from)) = queue.pop() {
-        let parent = space.index_of(from);
-        if !search.settled.claim(parent) {
-            continue; // a cheaper way to it came out of the queue before
-        }
-        if is_goal(from) {
-            search.goal = Some(from);
-            return search;
-        }
-        next.clear();
-        successors(from, &mut next);
-        for &(to, cost) in &next {
-            let index = space.index_of(to);
-            let Some(total) = distance.checked_add(cost) else {
-                overflowed.push(index);
-                continue;
-            };
-            if queued.claim(index) || total < search.distances.at(index) {
-                search.record(index, parent, total);
-                queue.push(total, to);
+    let (mut cheapest, mut listed, mut overflowed) = (Vec::new(), Vec::new(), Vec::new());
+    while let Some(distance) = queue.pop_cheapest(&mut cheapest) {
+        for (_, from) in &cheapest {
+            if !settled.claim(from.index as usize) {
+                continue; // a cheaper way to it came out of the queue before
+            }
+            table.record(from.index, from.parent, distance);
+            if is_goal(from.state) {
+                return Search::of_states(space, table, Some(from.state));
+            }
+            listed.clear();
+            successors(from.state, &mut listed);
+            for &(state, cost) in &listed {
+                let index = space.index_of(state);
+                let Some(total) = distance.checked_add(cost) else {
+                    overflowed.push(index);
+                    continue;
+                };
+                if queued.claim(index) || total < best_so_far[index] {
+                    best_so_far[index] = total;
+                    queue.push(total, Arrival { state, index: index as u32, parent: from.index });
+                }
             }
         }
     }
     // A sum that overflows does no harm if there is a cheaper way to the same state.
-    let all_fit = overflowed.iter().all(|&index| search.settled.is_set(index));
-    assert!(all_fit, "the least cost of a route does not fit 64 bits");
-    search
+    assert!(overflowed.iter().all(|&index| settled.is_set(index)), "{}", OVERFLOW);
+    Search::of_states(space, table, None)
 }
 
 /// As [`dijkstra`], for moves that cost 0 or 1. Time is linear in the moves tried.
@@ -85,35 +93,35 @@ pub fn zero_one_bfs<S: Space>(
     mut successors: impl FnMut(S::State, &mut Vec<(S::State, u64)>),
     mut is_goal: impl FnMut(S::State) -> bool,
 ) -> Search<S, u64> {
-    let mut search = Search::new(space);
-    // Ways into states, each with its parent's index: at the distance in hand, and at one more.
-    let (mut ways, mut dearer_ways) = (Vec::new(), Vec::new());
+    let count = checked_count(space);
+    let mut table = StateTable::new(count);
+    let mut settled = Flags::new(count);
+    // The ways into states at the distance in hand, and at one more.
+    let mut ways = [Vec::new(), Vec::new()];
     for start in starts {
-        ways.push((start, space.index_of(start)));
+        ways[0].push(Arrival::at_start(space, start));
     }
-    let (mut next, mut distance) = (Vec::new(), 0);
-    while !ways.is_empty() {
-        while let Some((from, parent)) = ways.pop() {
-            let index = space.index_of(from);
-            if !search.settled.claim(index) {
+    let (mut listed, mut distance) = (Vec::new(), 0);
+    while !ways[0].is_empty() {
+        while let Some(from) = ways[0].pop() {
+            if !settled.claim(from.index as usize) {
                 continue;
             }
-            search.record(index, parent, distance);
-            if is_goal(from) {
-                search.goal = Some(from);
-                return search;
+            table.record(from.index, from.parent, distance);
+            if is_goal(from.state) {
+                return Search::of_states(space, table, Some(from.state));
             }
-            next.clear();
-            successors(from, &mut next);
-            for &(to, cost) in &next {
+            listed.clear();
+            successors(from.state, &mut listed);
+            for &(state, cost) in &listed {
                 assert!(cost <= 1, "a move costs {}, and not 0 or 1", cost);
-                let list = if cost == 0 { &mut ways } else { &mut dearer_ways };
-                list.push((to, index));
-                list.truncate(list.len() - usize::from(search.settled.is_set(space.index_of(to))));
+                let index = space.index_of(state);
+                let way = Arrival { state, index: index as u32, parent: from.index };
+                push_if(&mut ways[cost as usize], way, !settled.is_set(index));
             }
         }
-        std::mem::swap(&mut ways, &mut dearer_ways);
+        ways.swap(0, 1);
         distance += 1;
     }
-    search
+    Search::of_states(space, table, None)
 }
