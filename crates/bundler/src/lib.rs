@@ -137,7 +137,7 @@ pub fn bundle(options: &Options) -> Result<Bundle, Error> {
 fn run_stages(options: &Options) -> Result<Bundle, Error> {
     let graph = graph::Graph::resolve(options)?;
     let edition = options.edition.unwrap_or(options.judge.edition_for(graph.binary.edition));
-    let compiler = rustc::Compiler::new(None, graph.binary.folder(), &graph.target_directory);
+    let compiler = rustc::Compiler::new(&graph.toolchain, graph.cache());
 
     let mut loader = load::Loader::new(&graph);
     let mut crates = loader.crates()?;
@@ -146,15 +146,17 @@ fn run_stages(options: &Options) -> Result<Bundle, Error> {
     let forest = names::Forest::default();
     let program = names::Program::index(&crates, &forest)?;
     let marks = shake::mark(&program, !options.shake);
-    refuse::check(&program, &marks)?;
+    refuse::check(&program, &marks, &graph)?;
     marks.cuts(&program).apply(&mut crates)?;
     let provided = Provided::still_used(&mut crates, &graph)?;
-    let mut warnings = migrate::upgrade(&mut crates, edition, &compiler)?;
+    let site = provided::SiteFlags::new(&provided, &graph);
+    let are_cfgs_known = graph.judge.cfgs.is_some();
+    let mut warnings = migrate::upgrade(&mut crates, edition, &compiler, &site, are_cfgs_known)?;
     let layout = link::link(&mut crates, edition)?;
 
     let printer = Printer::new(&crates, &layout, &options.heading)?;
     let readable = printer.file(Minified::Nothing)?;
-    warnings.extend(migrate::check_downgrade(&readable, &crates, edition, &compiler)?);
+    warnings.extend(migrate::check_downgrade(&readable, &crates, edition, &compiler, &site)?);
     let least = if options.minify { Minified::Everything } else { Minified::Nothing };
     let limits = options.max_bytes.map(Limit::bytes).into_iter();
     let limits: Vec<_> =

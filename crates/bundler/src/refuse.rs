@@ -1,18 +1,19 @@
 //! Refuses a program that uses what one file cannot carry. Dead code may hold anything.
 
 use crate::error::{Error, Result};
+use crate::graph::Graph;
 use crate::load::leftover;
 use crate::names::{Mention, Program, Resolution, UnitId, UnitKind};
 use crate::shake::Marks;
 use crate::syntax::Token;
 
-pub fn check(program: &Program, marks: &Marks) -> Result<()> {
+pub fn check(program: &Program, marks: &Marks, graph: &Graph) -> Result<()> {
     let has_proc_macros = program.crates.iter().any(|krate| krate.target.is_proc_macro);
     for (id, _) in program.units().filter(|&(id, _)| has_proc_macros && marks.is_live(id)) {
         proc_macros_in(program, id)?;
     }
     let mut reached = program.units().filter(|&(id, _)| marks.is_reached(id));
-    reached.find_map(|(id, _)| leftover(program, id)).map_or(Ok(()), Err)
+    reached.try_for_each(|(id, _)| leftover(program, id, graph))
 }
 
 fn proc_macros_in(program: &Program, id: UnitId) -> Result<()> {

@@ -7,6 +7,7 @@
 //! - `absent`, `present`: text that the bundle must not, or must, contain
 //! - `max-bytes`: its size, unminified
 //! - `refused`: there must be no bundle, and the error must contain this text
+//! - `for-edition`: bundle for this one, not the app's own
 //! - `saved-on: windows`: the sources get CRLF line ends and a byte-order mark
 
 mod common;
@@ -20,6 +21,7 @@ use rstest::rstest;
 fn check(path: &Path) {
     let case = Case::new(&std::fs::read_to_string(path).unwrap());
     let mut options = case.options();
+    options.edition = case.demands("for-edition").next().map(|year| year.parse().unwrap());
     if let Some(cause) = case.demands("refused").next() {
         let error = case.scrubbed(&bundle(&options).unwrap_err());
         return assert!(error.contains(cause), "{error}");

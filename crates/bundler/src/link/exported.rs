@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::{Linker, Reference};
 use crate::krate::CrateId;
+use crate::macros::docs;
 use crate::names::{Namespace, Path, Program, Start, UnitId, UnitKind};
 use crate::syntax::{Kind, Token, Truth, decide, span};
 
@@ -76,17 +77,21 @@ impl<'a> Linker<'_, 'a> {
     fn exports(&self) -> BTreeMap<(CrateId, &'a str), Export> {
         let program = self.program;
         let mut taken: HashSet<String> = self.layout.modules.values().cloned().collect();
+        taken.extend(program.units().filter_map(|(_, unit)| Some(unit.name?.to_owned())));
         let mut exports = BTreeMap::new();
-        for id in self.exported_macros() {
-            let (krate, name) = (program[id].krate, program[id].name.unwrap_or_default());
+        for (id, unit) in program.units() {
+            if !matches!(unit.kind, UnitKind::Macro { exported: true })
+                || program.crate_of(id).target.is_binary
+            {
+                continue;
+            }
+            let (krate, name) = (unit.krate, unit.name.unwrap_or_default());
             let export = exports.entry((krate, name)).or_insert_with(|| {
                 let mut unique = format!("{}_{name}", self.layout.modules[&krate]);
-                let is_written =
-                    |word: &str| program.units().any(|(_, unit)| unit.name == Some(word));
-                while is_written(&unique) || !taken.insert(unique.clone()) {
+                while !taken.insert(unique.clone()) {
                     unique.push('_');
                 }
-                let is_generated = program[id].is_expanded;
+                let is_generated = unit.is_expanded;
                 let in_module = format!("{}::{name}", self.layout.modules[&krate]);
                 let path = if is_generated { in_module } else { unique };
                 Export { path, is_generated, definitions: Vec::new() }
@@ -94,6 +99,13 @@ impl<'a> Linker<'_, 'a> {
             export.definitions.push(id);
         }
         exports
+    }
+
+    /// Printing drops comments, so a doc comment that a macro reads becomes an attribute.
+    pub fn pin_doc_comments(&mut self) {
+        for comment in self.program.docs_read() {
+            self.edits.of(comment.krate).replace(comment.range(), docs::attribute(comment));
+        }
     }
 
     /// `local_inner_macros` would look for helpers at the top of the file.

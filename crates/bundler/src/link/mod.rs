@@ -3,6 +3,7 @@
 mod exported;
 mod generated;
 mod imports;
+mod keyword;
 mod naming;
 mod older;
 mod paths;
@@ -65,6 +66,7 @@ pub fn link(crates: &mut [Crate], edition: Edition) -> Result<Layout> {
     linker.rewrite_dependency_paths();
     linker.name_provided_crates();
     linker.rename_exported_macros();
+    linker.pin_doc_comments();
     linker.adapt_to_older_edition(edition);
     let Linker { layout, imports, mut edits, .. } = linker;
     imports.write(&program, &mut edits);

@@ -1,58 +1,83 @@
 //! Applies the cfgs that Cargo decides, and drops attributes that have no place in a bundle.
 
-use std::ops::Range;
+use std::collections::HashSet;
 
 use super::Settings;
 use crate::krate::Role;
+use crate::macros;
 use crate::source::Edits;
 use crate::syntax::{
     Attribute, Kind, Node, Token, Truth, decide, span, split_at_commas, tree_len, whole_lines,
 };
 
-/// Macros in which `feature = "x"` is a named argument.
-const FORMATTING: [&str; 8] =
-    ["print", "println", "eprint", "eprintln", "format", "write", "writeln", "format_args"];
+/// What is left of a file whose inner cfg switches it off.
+const SWITCHED_OFF: &str = "#![cfg(any())]\n";
 
 pub struct Configurer<'c> {
-    pub settings: Settings<'c>,
-    pub text: &'c str,
+    settings: Settings<'c>,
+    text: &'c str,
     pub edits: Edits,
+    /// Where the nodes start that were switched off.
+    gone: HashSet<usize>,
 }
 
-impl Configurer<'_> {
+impl<'c> Configurer<'c> {
+    pub fn new(settings: Settings<'c>, text: &'c str) -> Self {
+        Self { settings, text, edits: Edits::default(), gone: HashSet::new() }
+    }
+
+    /// A macro's arguments are left for `settle`: only their expansion shows what is a cfg.
     pub fn node(&mut self, node: Node) {
-        if node.children().any(|child| child.kind() == Kind::ATTR) && !self.attributes(node) {
-            return self.edits.delete(self.extent(node));
+        if !self.attributes(node) {
+            return self.remove(node);
         }
-        match (node.kind(), node.macro_name()) {
-            (Kind::ATTR, _) => {}
+        match node.kind() {
+            Kind::ATTR | Kind::MACRO_CALL => {}
             // An exported macro's cfgs are those of the crate that calls it.
-            (Kind::MACRO_RULES, _) if node.attributes().any(|a| a.mentions("macro_export")) => {}
-            (Kind::MACRO_RULES, _) => self.macro_rules(node),
-            (Kind::MACRO_CALL, Some("stringify")) => {}
-            (Kind::MACRO_CALL, name) => {
-                let is_formatting = name.is_some_and(|name| FORMATTING.contains(&name));
-                self.tokens(node.tokens(), Within::Arguments { is_formatting });
-            }
+            Kind::MACRO_RULES if node.attributes().any(|a| a.mentions("macro_export")) => {}
+            Kind::MACRO_RULES => self.macro_rules(node),
             _ => node.children().for_each(|child| self.node(child)),
+        }
+        if node.kind() == Kind::TUPLE_EXPR {
+            self.keep_a_tuple(node);
         }
     }
 
-    fn extent(&self, node: Node) -> Range<usize> {
-        let owner = node.ancestors().take_while(|outer| {
-            outer.range().start == node.range().start && outer.kind() != Kind::SOURCE_FILE
-        });
-        match node.kind() {
-            Kind::SOURCE_FILE => 0..self.text.len(),
-            _ => owner.last().unwrap_or(node).extent(self.text),
+    fn remove(&mut self, node: Node) {
+        if node.kind() == Kind::SOURCE_FILE {
+            return self.edits.replace(0..self.text.len(), SWITCHED_OFF);
+        }
+        let start = node.range().start;
+        let owners = node
+            .ancestors()
+            .take_while(|outer| outer.range().start == start && outer.kind() != Kind::SOURCE_FILE);
+        self.edits.delete(owners.last().unwrap_or(node).extent(self.text));
+        self.gone.insert(start);
+    }
+
+    /// One element that is left needs a comma, or it would be a value in brackets.
+    fn keep_a_tuple(&mut self, tuple: Node) {
+        let elements = tuple.children().filter(|child| child.kind() != Kind::ATTR);
+        let left: Vec<Node> =
+            elements.filter(|child| !self.gone.contains(&child.range().start)).collect();
+        if let [only] = left[..]
+            && only.token_after().is_some_and(Token::closes)
+        {
+            self.edits.insert(only.range().end, ",");
         }
     }
 
     /// Rewrites a node's attributes. False if they switch the node off.
     fn attributes(&mut self, node: Node) -> bool {
         let mut rewritten = Vec::new();
-        let inner_belongs_to_module = node.kind() == Kind::ITEM_LIST;
-        for attribute in node.attributes().filter(|_| !inner_belongs_to_module) {
+        // Those at the top of an item's braces are the item's.
+        let is_items = || {
+            node.ancestors()
+                .take(2)
+                .filter_map(Node::braces)
+                .any(|braces| braces.range() == node.range())
+        };
+        for attribute in node.attributes().filter(|_| !is_items()) {
             let mut metas = Vec::new();
             if !self.meta(attribute, attribute.meta, &Truth::Known(true), &mut metas) {
                 return false;
@@ -121,60 +146,26 @@ impl Configurer<'_> {
         decide(predicate, &|name, value| self.settings.option(name, value))
     }
 
+    /// Applies the cfgs that a macro's body writes itself, outside the arguments of other macros.
     pub fn macro_rules(&mut self, definition: Node) {
-        let mut rest = definition.child(Kind::TOKEN_TREE).map_or(&[][..], Node::inside);
-        let mut after_arrow = false;
-        while let (tree @ [first, ..], later) = rest.split_at(tree_len(rest)) {
-            if after_arrow {
-                self.tokens(tree, Within::Body);
-            }
-            (after_arrow, rest) = (first.kind == Kind::EQ, later);
-        }
-    }
-
-    /// Among unparsed tokens, a cfg may be matched by a macro, so it stays but is made constant.
-    fn tokens(&mut self, tokens: &[Token], within: Within) {
-        let mut at = 0;
-        while at < tokens.len() {
-            let group = |from: usize| &tokens[from..from + tree_len(&tokens[from..])];
-            at += match &tokens[at..] {
-                [pound, open, ..]
-                    if within == Within::Body && pound.kind == Kind::POUND && open.opens() =>
-                {
-                    self.attribute_in_body(&tokens[at..])
-                }
-                [name, open, ..] if open.opens() && matches!(name.text, "cfg" | "cfg_attr") => {
-                    self.predicate_in(group(at + 1));
-                    1
-                }
-                [name, bang, open, ..] if bang.kind == Kind::BANG && open.opens() => {
-                    let arguments = group(at + 2);
-                    match name.text {
-                        "stringify" => {}
-                        "cfg" => self.cfg_macro(&tokens[..at + 2 + arguments.len()], at),
-                        name => {
-                            let is_formatting = FORMATTING.contains(&name);
-                            self.tokens(arguments, Within::Arguments { is_formatting });
-                        }
+        let rules = definition.child(Kind::TOKEN_TREE).map_or(&[][..], Node::inside);
+        for [_, mut rest] in macros::sides(rules) {
+            while !rest.is_empty() {
+                let len = match rest {
+                    [pound, open, ..] if pound.kind == Kind::POUND && open.opens() => {
+                        self.attribute_in_body(rest)
                     }
-                    2 + arguments.len()
-                }
-                [name, equals, value, ..]
-                    if within == (Within::Arguments { is_formatting: false })
-                        && (name.text, equals.kind) == ("feature", Kind::EQ)
-                        && self.is_declared_feature(value) =>
-                {
-                    self.predicate(&tokens[at..at + 3]);
-                    3
-                }
-                _ => 1,
-            };
+                    [bang, open, ..] if bang.kind == Kind::BANG && open.opens() => {
+                        1 + tree_len(&rest[1..])
+                    }
+                    [word, _, _, open, ..] if word.text == "macro_rules" && open.opens() => {
+                        3 + tree_len(&rest[3..])
+                    }
+                    _ => 1,
+                };
+                rest = &rest[len..];
+            }
         }
-    }
-
-    fn is_declared_feature(&self, literal: &Token) -> bool {
-        let declared = &self.settings.target.package.features;
-        literal.string().is_some_and(|feature| declared.contains_key(&feature))
     }
 
     /// Drops an item that is switched off, or an idle attribute. Returns how many tokens are done.
@@ -202,50 +193,6 @@ impl Configurer<'_> {
             None => 1,
         }
     }
-
-    /// `tokens` end with a call of `cfg!`, whose name is at `name`.
-    fn cfg_macro(&mut self, tokens: &[Token], name: usize) {
-        let predicate = &tokens[name + 3..tokens.len() - 1];
-        let by_path = name > 0 && tokens[name - 1].kind == Kind::COLON;
-        let is_plain = predicate.iter().all(|token| token.kind != Kind::DOLLAR);
-        match self.decide(predicate) {
-            Truth::Known(value) if is_plain && !by_path => {
-                self.edits.replace(span(&tokens[name..]), value.to_string());
-            }
-            _ => self.predicate(predicate),
-        }
-    }
-
-    fn predicate_in(&mut self, group: &[Token]) {
-        let inside = group.get(1..group.len() - 1).unwrap_or_default();
-        if let Some(predicate) = split_at_commas(inside).first() {
-            self.predicate(predicate);
-        }
-    }
-
-    fn predicate(&mut self, predicate: &[Token]) {
-        match predicate {
-            _ if predicate.iter().all(|token| token.kind != Kind::DOLLAR) => {
-                let truth = self.decide(predicate);
-                if !predicate.is_empty() && truth.predicate() != &self.text[span(predicate)] {
-                    self.edits.replace(span(predicate), truth.predicate());
-                }
-            }
-            [operator, open, list @ .., _] if operator.kind == Kind::IDENT && open.opens() => {
-                split_at_commas(list).into_iter().for_each(|part| self.predicate(part));
-            }
-            _ => {}
-        }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Within {
-    /// The right-hand side of a macro's rule.
-    Body,
-    Arguments {
-        is_formatting: bool,
-    },
 }
 
 fn keep(out: &mut Vec<String>, meta: String) -> bool {

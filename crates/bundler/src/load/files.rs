@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use ra_ap_parser::TopEntryPoint;
 
 use super::cfg::Configurer;
-use super::module_path::{Declaration, Folder};
+use super::module_path::{Declaration, Folder, prefix};
 use super::{Settings, anonymous};
 use crate::Edition;
 use crate::error::{Error, Result};
 use crate::krate::CrateId;
-use crate::macros::{self, Rules};
+use crate::macros::{self, Macro, docs};
 use crate::source::{Edits, Place, Source, shown};
 use crate::syntax::{Kind, Token, Tree, Truth, lex, span, tree_len, whole_lines};
 
@@ -21,6 +21,8 @@ const MAX_DEPTH: usize = 128;
 const MAX_FILE_BYTES: u64 = 16 << 20;
 /// Tokens read here never leave this stage, so their crate does not matter.
 const ANY_CRATE: CrateId = CrateId(0);
+/// Keeps the offsets in an eager macro's rules apart from those in the file.
+const DEFINITION: CrateId = CrateId(1);
 
 pub struct Gatherer<'g> {
     settings: Settings<'g>,
@@ -31,12 +33,36 @@ pub struct Gatherer<'g> {
 }
 
 impl<'g> Gatherer<'g> {
+    fn new(settings: Settings<'g>) -> Self {
+        Self { settings, open_files: Vec::new(), depth: 0, macros: HashMap::new() }
+    }
+
     pub fn gather(settings: Settings<'g>) -> Result<Source> {
-        let mut this = Self { settings, open_files: Vec::new(), depth: 0, macros: HashMap::new() };
+        let mut this = Self::new(settings);
         let root = &settings.target.root_file;
         let source = read_text(root).map_err(Error::Refused)?;
         this.open_files.extend(root.canonicalize());
-        this.items(&Source::of_file(root, &source), &Folder::beside(root))
+        let whole = this.items(&Source::of_file(root, &source), &Folder::beside(root))?;
+        if settings.target.is_binary { Ok(whole) } else { this.lower_root_cfgs(whole) }
+    }
+
+    /// For a gathered crate in which a macro call has been replaced by its expansion.
+    pub fn again(settings: Settings<'g>, source: &Source) -> Result<Source> {
+        Self::new(settings).items(source, &Folder::beside(&settings.target.root_file))
+    }
+
+    /// A false `#![cfg]` leaves a crate empty, but would remove the module that it becomes.
+    fn lower_root_cfgs(&self, source: Source) -> Result<Source> {
+        if !source.text().contains("#![cfg") {
+            return Ok(source);
+        }
+        let tree = Tree::of_file(&source, ANY_CRATE, self.settings.target.edition)?;
+        let mut edits = Edits::default();
+        for cfg in tree.root().attributes().filter(|attribute| attribute.name() == "cfg") {
+            edits.delete(whole_lines(source.text(), cfg.node.range()));
+            put_items_under(&tree, &source.text()[span(cfg.meta)], &mut edits);
+        }
+        source.edited(edits)
     }
 
     fn file(
@@ -47,6 +73,7 @@ impl<'g> Gatherer<'g> {
         kind: Content,
     ) -> Result<Source> {
         let text = read_text(path).map_err(|cause| Error::at(from, cause))?;
+        self.settings.note_read(path);
         let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         if self.open_files.contains(&identity) {
             return Err(Error::at(from, format!("{} includes itself", shown(&identity).display())));
@@ -101,8 +128,7 @@ impl<'g> Gatherer<'g> {
         folder: &Folder,
     ) -> Result<Source> {
         let tree = Tree::parse(self.lex(source)?, entry).map_err(|error| error.within(source))?;
-        let mut configurer =
-            Configurer { settings: self.settings, text: source.text(), edits: Edits::default() };
+        let mut configurer = Configurer::new(self.settings, source.text());
         configurer.node(tree.root());
         if source.text().starts_with("#!/") {
             configurer.edits.delete(0..source.text().find('\n').unwrap_or(source.text().len()));
@@ -218,14 +244,27 @@ impl<'g> Gatherer<'g> {
     ) -> Result<bool> {
         let place = source.place(call.name.start);
         let inside = &call.arguments[1..call.arguments.len() - 1];
-        let (replacement, kind) = if let Some(rules) = self.macros.get(call.name.name()) {
-            let expansion = rules.as_ref().and_then(|rules| self.expansion(rules, inside));
+        let starts_at =
+            |names: &[&str]| call.first_segment.is_none_or(|first| names.contains(&first));
+        let own = self.macros.get(call.name.name()).filter(|_| {
+            !call.first_segment.is_some_and(|first| {
+                self.settings.target.dependencies.contains_key(first)
+                    || matches!(first, "std" | "core")
+            })
+        });
+        let (replacement, kind) = if let Some(rules) = own {
+            let expansion = rules.as_ref().and_then(|rules| self.expansion(rules, call, source));
             let Some(text) = expansion else { return Ok(false) };
             let text = Source::standing_for(place.clone(), text);
             let kind = self.content_of(&text);
             (self.nested(&text, folder, &place, kind)?, kind)
-        } else if let ("include", Some(name)) = (call.name.text, self.settings.text_of(inside)) {
-            let path = place.path().with_file_name("").join(name);
+        } else if call.name.text == "include"
+            && starts_at(&["std", "core"])
+            && let Some(name) = self.settings.text_of(inside)
+            && let path = place.path().with_file_name("").join(name)
+            // If not, it may be another macro of that name, or no call at all; `settle` will know.
+            && path.exists()
+        {
             let text = read_text(&path).map_err(|cause| Error::at(&place, cause))?;
             let kind = self.content_of(&Source::of_file(&path, &text));
             (self.file(&path, &Folder::beside(&path), &place, kind)?, kind)
@@ -236,6 +275,19 @@ impl<'g> Gatherer<'g> {
         if let (Content::Items, Some(end)) = (kind, call.semicolon_end) {
             range.end = end;
         }
+        if kind == Content::Items && !call.cfgs.is_empty() {
+            let tree = Tree::of_file(&replacement, ANY_CRATE, self.settings.target.edition)?;
+            let mut guards = Edits::default();
+            for attribute in &call.cfgs {
+                edits.delete(span(attribute));
+                put_items_under(
+                    &tree,
+                    &source.text()[span(&attribute[2..attribute.len() - 1])],
+                    &mut guards,
+                );
+            }
+            replacement = replacement.edited(guards)?;
+        }
         if kind == Content::Items && replacement.text().contains("//") {
             replacement.push("\n");
         }
@@ -243,10 +295,13 @@ impl<'g> Gatherer<'g> {
         Ok(true)
     }
 
-    fn expansion(&self, rules: &str, arguments: &[Token]) -> Option<String> {
-        let rules = lex(rules, ANY_CRATE, self.settings.target.edition).ok()?;
-        let tokens = Rules::parse(&rules[1..rules.len() - 1], false)?.expand(arguments)?;
-        macros::as_text(&tokens)
+    fn expansion(&self, rules: &str, call: &Call, source: &Source) -> Option<String> {
+        let rules = lex(rules, DEFINITION, self.settings.target.edition).ok()?;
+        let spelled = docs::spell_out(call.from_name, source.text());
+        let from_name = spelled.as_deref().unwrap_or(call.from_name);
+        let arguments = &from_name[3..from_name.len() - 1];
+        let tokens = Macro::parse(&rules[1..rules.len() - 1], false)?.expand(arguments)?;
+        macros::as_text(&tokens, |_| Some("crate".to_owned()))
     }
 
     /// A text that parses as neither counts as what its first word suggests, for the error's sake.
@@ -270,6 +325,12 @@ enum Content {
 
 struct Call<'t> {
     name: &'t Token<'t>,
+    /// Of its path, if that has several.
+    first_segment: Option<&'t str>,
+    /// The `#[cfg]` attributes before it.
+    cfgs: Vec<&'t [Token<'t>]>,
+    /// From its name to its closing bracket.
+    from_name: &'t [Token<'t>],
     /// With their brackets.
     arguments: &'t [Token<'t>],
     range: std::ops::Range<usize>,
@@ -290,6 +351,14 @@ impl<'t> Call<'t> {
         let semicolon = tokens.get(end).filter(|token| token.kind == Kind::SEMICOLON);
         Self {
             name: &tokens[name],
+            first_segment: tokens[start..name]
+                .iter()
+                .find(|token| token.is_word())
+                .map(Token::name),
+            cfgs: Vec::from_iter(
+                prefix(tokens, start).1.into_iter().filter(|a| a[2].text == "cfg"),
+            ),
+            from_name: &tokens[name..end],
             arguments: &tokens[name + 2..end],
             range: span(&tokens[start..end]),
             semicolon_end: semicolon.map(|token| token.range().end),
@@ -297,16 +366,21 @@ impl<'t> Call<'t> {
     }
 }
 
-/// Whether a macro declares a module, or picks a file or a feature by its arguments.
+/// Writes an attribute before each item of a file.
+fn put_items_under(file: &Tree, meta: &str, edits: &mut Edits) {
+    for item in file.root().children().filter(|child| child.kind() != Kind::ATTR) {
+        edits.insert(item.range().start, format!("#[{meta}] "));
+    }
+}
+
+/// Whether a macro declares a module, or includes code.
 /// No edit of its definition could then serve every call.
 fn needs_its_arguments(rules: &[Token]) -> bool {
-    let has_dollar = |group: &[Token]| group[..tree_len(group)].iter().any(|t| t.text == "$");
     (0..rules.len()).any(|at| {
         let text = |ahead: usize| rules.get(at + ahead).map_or("", |token| token.text);
         match (text(0), text(1), text(2), text(3)) {
-            ("mod", _, ";", _) | ("mod", "$", _, ";") | ("feature", "=", "$", _) => true,
+            ("mod", _, ";", _) | ("mod", "$", _, ";") => true,
             ("include", "!", ..) => true,
-            ("include_str" | "include_bytes" | "env", "!", ..) => has_dollar(&rules[at + 2..]),
             _ => false,
         }
     })

@@ -2,19 +2,19 @@
 
 mod anonymous;
 mod cfg;
-mod constants;
 mod files;
 mod module_path;
 mod named;
 mod settings;
+mod settle;
 
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-pub use constants::{leftover, settle};
 use files::Gatherer;
 pub use named::Named;
 pub use settings::{Settings, Variable};
+pub use settle::{leftover, settle};
 
 use crate::cache::files_in;
 use crate::error::{Error, Result};

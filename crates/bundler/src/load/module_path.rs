@@ -15,25 +15,7 @@ pub struct Declaration<'t> {
 
 impl<'t> Declaration<'t> {
     pub fn at(tokens: &'t [Token<'t>], keyword: usize) -> Self {
-        let mut attributes = Vec::new();
-        let mut start = keyword;
-        while let Some(last) = tokens[..start].last() {
-            let mut depth = 0;
-            let open = tokens[..start].iter().rposition(|token| {
-                depth += i32::from(token.closes()) - i32::from(token.opens());
-                depth <= 0
-            });
-            let before = open.and_then(|open| open.checked_sub(1));
-            match (last.kind, before.map(|before| (before, tokens[before].kind))) {
-                (Kind::PUB_KW, _) => start -= 1,
-                (Kind::R_PAREN, Some((before, Kind::PUB_KW))) => start = before,
-                (Kind::R_BRACK, Some((before, Kind::POUND))) => {
-                    attributes.insert(0, &tokens[before..start]);
-                    start = before;
-                }
-                _ => break,
-            }
-        }
+        let (start, attributes) = prefix(tokens, keyword);
         Self { name: &tokens[keyword + 1], tokens: &tokens[start..keyword + 3], attributes }
     }
 
@@ -48,6 +30,30 @@ impl<'t> Declaration<'t> {
     fn paths(&self) -> impl Iterator<Item = (Truth, String)> {
         self.attributes.iter().filter_map(|attribute| given_path(attribute))
     }
+}
+
+/// Where the attributes and the visibility before a keyword start, and those attributes.
+pub fn prefix<'t>(tokens: &'t [Token<'t>], keyword: usize) -> (usize, Vec<&'t [Token<'t>]>) {
+    let mut attributes = Vec::new();
+    let mut start = keyword;
+    while let Some(last) = tokens[..start].last().filter(|last| last.kind != Kind::R_CURLY) {
+        let mut depth = 0;
+        let open = tokens[..start].iter().rposition(|token| {
+            depth += i32::from(token.closes()) - i32::from(token.opens());
+            depth <= 0
+        });
+        let before = open.and_then(|open| open.checked_sub(1));
+        match (last.kind, before.map(|before| (before, tokens[before].kind))) {
+            (Kind::PUB_KW, _) => start -= 1,
+            (Kind::R_PAREN, Some((before, Kind::PUB_KW))) => start = before,
+            (Kind::R_BRACK, Some((before, Kind::POUND))) => {
+                attributes.insert(0, &tokens[before..start]);
+                start = before;
+            }
+            _ => break,
+        }
+    }
+    (start, attributes)
 }
 
 /// Reads `#[path = ".."]` and `#[cfg_attr(when, path = "..")]`.

@@ -33,7 +33,11 @@ fn sequence<'a>(
                 rest
             }
             Pattern::Variable { name, fragment, .. } => {
-                let fragment = (*fragment)?;
+                let fragment = match (*fragment)? {
+                    Fragment::OlderExpr if is_newer_expression(tokens) => return None,
+                    Fragment::OlderExpr => Fragment::Expr,
+                    other => other,
+                };
                 let (taken, rest) = tokens.split_at(fragment_len(fragment, tokens)?);
                 bindings.push((name.name(), Binding::One(fragment, taken)));
                 rest
@@ -78,6 +82,11 @@ fn repeat<'a>(
     (operator != Kind::PLUS || count > 0).then_some(tokens)
 }
 
+fn is_newer_expression(tokens: &[Token]) -> bool {
+    let first = tokens.first().filter(|first| first.fragment.is_none());
+    first.is_some_and(|first| matches!(first.kind, Kind::UNDERSCORE | Kind::CONST_KW))
+}
+
 fn fragment_len(wanted: Fragment, tokens: &[Token]) -> Option<usize> {
     let Some(first) = tokens.first() else { return (wanted == Fragment::Vis).then_some(0) };
     if let Some((found, len)) = first.fragment {
@@ -103,9 +112,9 @@ fn fragment_len(wanted: Fragment, tokens: &[Token]) -> Option<usize> {
         Fragment::Lifetime => return (first.kind == Kind::LIFETIME_IDENT).then_some(1),
         Fragment::Literal => return literal_len(tokens),
         Fragment::Vis if first.kind != Kind::PUB_KW => return Some(0),
-        Fragment::Expr if matches!(first.kind, Kind::LET_KW | Kind::UNDERSCORE) => return None,
+        Fragment::Expr if first.kind == Kind::LET_KW => return None,
         Fragment::Block => PrefixEntryPoint::Block,
-        Fragment::Expr => PrefixEntryPoint::Expr,
+        Fragment::Expr | Fragment::OlderExpr => PrefixEntryPoint::Expr,
         Fragment::Item => PrefixEntryPoint::Item,
         Fragment::Meta => PrefixEntryPoint::MetaItem,
         Fragment::Pat => PrefixEntryPoint::PatTop,

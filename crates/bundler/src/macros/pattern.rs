@@ -68,7 +68,8 @@ fn repeat<'a>(tokens: &'a [Token<'a>], is_matcher: bool) -> Option<(Pattern<'a>,
 fn fragment(kind: &Token) -> Option<Fragment> {
     Some(match kind.text {
         "block" => Fragment::Block,
-        "expr" | "expr_2021" => Fragment::Expr,
+        "expr" if kind.edition >= Edition::E2024 => Fragment::Expr,
+        "expr" | "expr_2021" => Fragment::OlderExpr,
         "ident" => Fragment::Ident,
         "item" => Fragment::Item,
         "lifetime" => Fragment::Lifetime,

@@ -108,6 +108,9 @@ impl<'b, 'a> Transcriber<'b, 'a> {
         self.out.extend(needs_brackets.then(|| first.with(Kind::R_PAREN, ")")));
         let written = &mut self.out[start..];
         written.iter_mut().for_each(|token| token.captured = true);
+        let has_room =
+            fragment == Fragment::Meta || fragment == Fragment::Tt && !self.rows.is_empty();
+        written[0].is_lone |= written.len() == 1 && !has_room;
         if !matches!(fragment, Fragment::Tt | Fragment::Ident | Fragment::Lifetime) {
             written[0].fragment = Some((fragment, written.len()));
         }

@@ -1,7 +1,9 @@
 //! Stage 4: carries each crate to the bundle's edition, with rustc's own migration lints.
 
+mod builds;
 mod exported;
 mod fixes;
+mod if_let;
 mod upgrade;
 
 pub use upgrade::upgrade;
@@ -9,9 +11,11 @@ pub use upgrade::upgrade;
 use crate::Edition;
 use crate::error::{Error, Result};
 use crate::krate::Crate;
+use crate::provided::SiteFlags;
 use crate::rustc::Compiler;
 use crate::source::Source;
 
+const IF_LET_DROPS: &str = "when this `if let` drops its temporaries";
 const DROP_ORDER: &str = "tail_expr_drop_order";
 
 /// Lints for code that compiles on both sides of an edition but means something else.
@@ -25,7 +29,7 @@ const CHANGES_MEANING: [(&str, Edition, &str); 8] = [
         Edition::E2024,
         "whether a boxed slice's `into_iter` yields references",
     ),
-    ("if_let_rescope", Edition::E2024, "when this `if let` drops its temporaries"),
+    ("if_let_rescope", Edition::E2024, IF_LET_DROPS),
     ("rust_2024_prelude_collisions", Edition::E2024, "which method this calls"),
     (DROP_ORDER, Edition::E2024, "when this last expression drops its temporaries"),
 ];
@@ -42,6 +46,7 @@ pub fn check_downgrade(
     crates: &[Crate],
     edition: Edition,
     compiler: &Compiler,
+    site: &SiteFlags,
 ) -> Result<Vec<String>> {
     let newer: Vec<&Crate> = crates.iter().filter(|k| k.needed && k.edition > edition).collect();
     if newer.is_empty() {
@@ -52,6 +57,7 @@ pub fn check_downgrade(
     let crossed =
         || CHANGES_MEANING.iter().filter(|(lint, since, _)| *since > edition && can_show(lint));
     arguments.extend(crossed().map(|(lint, ..)| format!("--force-warn={lint}")));
+    arguments.extend(site.for_bundle()?);
     let report = compiler.check("bundle", bundle.text(), &arguments)?;
     if let Some(error) = report.errors().next() {
         let cause = format!("this does not compile as edition {edition}: {}", error.message());

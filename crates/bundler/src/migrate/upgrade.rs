@@ -1,12 +1,15 @@
 //! Moves crates to a newer edition one step at a time, each compiled alone as Cargo would.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use super::builds::Builds;
+use super::if_let::IfLets;
 use super::{CHANGES_MEANING, DROP_ORDER, exported, fixes, has_destructors};
 use crate::Edition;
 use crate::error::{Error, Result};
-use crate::krate::{Crate, CrateId, Role};
+use crate::krate::{Crate, Role};
+use crate::provided::SiteFlags;
 use crate::rustc::{Compiler, Diagnostic, Report};
 use crate::source::Edits;
 use crate::syntax::Kind;
@@ -14,67 +17,60 @@ use crate::syntax::Kind;
 /// Fixes that overlap take another round, and so does a lint that hid behind another.
 const MAX_ROUNDS: usize = 8;
 
-/// Returns warnings about what rustc cannot see.
-pub fn upgrade(crates: &mut [Crate], edition: Edition, compiler: &Compiler) -> Result<Vec<String>> {
+/// Returns warnings about what rustc cannot see. A crate of a newer edition keeps that, but its
+/// `if let`s are made to mean the same in the older one.
+pub fn upgrade(
+    crates: &mut [Crate],
+    edition: Edition,
+    compiler: &Compiler,
+    site: &SiteFlags,
+    are_cfgs_known: bool,
+) -> Result<Vec<String>> {
+    let warnings = exported::upgrade(crates, edition)?;
+    let if_lets = IfLets::find(crates, edition)?;
     // Cargo silences lints in other people's crates, so those are checked in any edition.
-    let mut wanted = BTreeSet::new();
+    let (mut checked, mut depended_on) = (BTreeSet::new(), BTreeSet::new());
     for krate in crates.iter().rev().filter(|krate| krate.needed) {
         if krate.edition < edition
             || krate.target.role == Role::ThirdParty
-            || wanted.contains(&krate.id)
+            || depended_on.contains(&krate.id)
         {
-            wanted.insert(krate.id);
-            wanted.extend(krate.dependencies.values());
+            checked.insert(krate.id);
+        }
+        if checked.contains(&krate.id) || if_lets.need_rustc_for(krate.id) {
+            depended_on.extend(krate.dependencies.values().copied());
         }
     }
-    let warnings = exported::upgrade(crates, edition)?;
-    let has_destructors = has_destructors(crates);
-    let mut upgrader = Upgrader { compiler, compiled: BTreeMap::new(), has_destructors, warnings };
-    for id in wanted {
-        let krate = &mut crates[id.0];
+    let mut upgrader = Upgrader {
+        builds: Builds::new(compiler, site),
+        are_cfgs_known,
+        has_destructors: has_destructors(crates),
+        warnings,
+    };
+    for krate in crates.iter_mut().filter(|krate| krate.needed) {
+        upgrader.warnings.extend(if_lets.rewrite(krate, &upgrader.builds, edition)?);
         while let Some(next) = krate.edition.next().filter(|&next| next <= edition) {
             upgrader.step(krate, next)?;
         }
-        let metadata = upgrader.finish(krate)?;
-        let all_dependencies = upgrader.all_dependencies(krate);
-        upgrader.compiled.insert(id, Compiled { metadata, all_dependencies });
+        if checked.contains(&krate.id) {
+            let metadata = upgrader.finish(krate)?;
+            upgrader.builds.finish(krate, metadata);
+        }
     }
     upgrader.warnings.dedup();
     Ok(upgrader.warnings)
 }
 
-struct Compiled {
-    metadata: PathBuf,
-    all_dependencies: BTreeSet<CrateId>,
-}
-
-struct Upgrader<'c> {
-    compiler: &'c Compiler,
-    compiled: BTreeMap<CrateId, Compiled>,
+struct Upgrader<'b> {
+    builds: Builds<'b>,
+    are_cfgs_known: bool,
     has_destructors: bool,
     warnings: Vec<String>,
 }
 
 impl Upgrader<'_> {
-    fn check(&self, krate: &Crate, extra: &[&str]) -> Result<Report> {
-        let kind = if krate.target.is_binary { "bin" } else { "lib" };
-        let mut arguments =
-            vec![format!("--edition={}", krate.edition), format!("--crate-type={kind}")];
-        for (name, id) in &krate.dependencies {
-            arguments.push(format!("--extern={name}={}", self.compiled[id].metadata.display()));
-        }
-        for id in self.all_dependencies(krate) {
-            let folder = self.compiled[&id].metadata.with_file_name("");
-            arguments.push(format!("-Ldependency={}", folder.display()));
-        }
-        arguments.extend(extra.iter().map(|&argument| argument.to_owned()));
-        self.compiler.check(&krate.target.crate_name(), krate.source.text(), &arguments)
-    }
-
-    fn all_dependencies(&self, krate: &Crate) -> BTreeSet<CrateId> {
-        let indirect =
-            krate.dependencies.values().flat_map(|id| &self.compiled[id].all_dependencies);
-        indirect.chain(krate.dependencies.values()).copied().collect()
+    fn check(&self, krate: &Crate, flags: &[&str]) -> Result<Report> {
+        self.builds.check(krate, krate.source.text(), flags)
     }
 
     fn step(&mut self, krate: &mut Crate, next: Edition) -> Result<()> {
@@ -85,12 +81,12 @@ impl Upgrader<'_> {
                 return Err(Error::at(&krate.source.place(error.offset()), error.message()));
             }
             let mut found = report.diagnostics;
-            if krate.source.text().contains("ONLINE_JUDGE") {
+            if !self.are_cfgs_known && krate.source.text().contains("ONLINE_JUDGE") {
                 let on_judge =
                     self.check(krate, &["--cap-lints=allow", &group, "--cfg=ONLINE_JUDGE"])?;
                 found.extend(on_judge.diagnostics);
             }
-            let (fixes, unfixed) = fixes::find(krate, &found)?;
+            let (fixes, unfixed) = fixes::find(krate, &found);
             unfixed.into_iter().try_for_each(|diagnostic| self.weigh(krate, diagnostic, next))?;
             if fixes::apply(krate, &fixes)? {
                 break;

@@ -6,61 +6,17 @@ use std::collections::HashMap;
 use ra_ap_parser::TopEntryPoint;
 
 use super::collect::Context;
-use super::{Callee, Definition, Forest, Mention, Program, UnitId, UnitKind};
-use crate::macros::Rules;
-use crate::syntax::{Kind, Node, Token, Tree, split_at_commas};
+use super::{Callee, Definition, Forest, Mention, Program, UnitId, UnitKind, standard};
+use crate::macros::{Macro, docs};
+use crate::syntax::{Kind, Node, Token, Tree, Truth, select_arms};
 
 /// Past these, a call is opaque. That costs bytes, never meaning.
 const MAX_DEPTH: usize = 1_000;
 const MAX_TOKENS_PER_CRATE: usize = 4_000_000;
 
-const TAKES_EXPRESSIONS: [&str; 27] = [
-    "addr_of",
-    "addr_of_mut",
-    "assert",
-    "assert_eq",
-    "assert_ne",
-    "concat",
-    "dbg",
-    "debug_assert",
-    "debug_assert_eq",
-    "debug_assert_ne",
-    "eprint",
-    "eprintln",
-    "format",
-    "format_args",
-    "is_x86_feature_detected",
-    "panic",
-    "pin",
-    "print",
-    "println",
-    "ready",
-    "todo",
-    "try",
-    "unimplemented",
-    "unreachable",
-    "vec",
-    "write",
-    "writeln",
-];
-const REFERS_TO_NOTHING: [&str; 12] = [
-    "cfg",
-    "column",
-    "compile_error",
-    "env",
-    "file",
-    "include",
-    "include_bytes",
-    "include_str",
-    "line",
-    "module_path",
-    "option_env",
-    "stringify",
-];
-
 pub struct Expander<'a> {
     forest: &'a Forest<'a>,
-    rules: HashMap<UnitId, Option<Rules<'a>>>,
+    rules: HashMap<UnitId, Option<Macro<'a>>>,
     tokens_written: usize,
 }
 
@@ -84,6 +40,7 @@ impl<'a> Expander<'a> {
             }
             resolved_up_to = program.units.len();
             if waiting.is_empty() {
+                program.glob_index.take();
                 return;
             }
             // Last first, so that a call's own calls come before the next one in the text.
@@ -114,7 +71,10 @@ impl<'a> Expander<'a> {
         for &definition in &definitions {
             program.calls.entry(definition).or_default().push(call);
             let tokens = self.by_rules(program, definition, call);
-            if self.add_expansion(program, call, tokens, &entry_point(program[call].node)).is_none()
+            let entry = entry_point(program[call].node);
+            if tokens
+                .and_then(|tokens| self.add_expansion(program, call, tokens, &entry, false))
+                .is_none()
             {
                 callee = Callee::Opaque;
             }
@@ -139,60 +99,71 @@ impl<'a> Expander<'a> {
 
     fn by_rules(
         &mut self,
-        program: &Program<'a>,
+        program: &mut Program<'a>,
         definition: UnitId,
         call: UnitId,
     ) -> Option<Vec<Token<'a>>> {
-        let unit = &program[definition];
+        let forest = self.forest;
         let rules = self.rules.entry(definition).or_insert_with(|| {
-            let local = unit.node.attributes().any(|a| a.mentions("local_inner_macros"));
-            Rules::parse(unit.arguments(), local)
+            let local =
+                program[definition].node.attributes().any(|a| a.mentions("local_inner_macros"));
+            Macro::parse(arguments_with_docs(program, definition, forest), local)
         });
         // Each level of expansion is two units: the call and its result.
         let within_limits = self.tokens_written < MAX_TOKENS_PER_CRATE
             && program.outward(call).nth(2 * MAX_DEPTH).is_none();
-        rules.as_ref().filter(|_| within_limits)?.expand(program[call].arguments())
+        let rules = rules.as_ref().filter(|_| within_limits);
+        let arguments = arguments_with_docs(program, call, forest);
+        let expansion = rules.and_then(|rules| rules.expand(arguments));
+        let reads_docs = || {
+            rules
+                .zip(expansion.as_ref())
+                .is_none_or(|(rules, tokens)| rules.reads_docs(arguments, tokens))
+        };
+        if arguments.iter().any(Token::is_doc_comment) && reads_docs() {
+            program.note_docs_read(arguments);
+        }
+        expansion
     }
 
-    /// Stands a piece of ordinary code in for the arguments of a standard macro.
+    /// `None` if we do not know the macro, or cannot read its arguments.
     fn expand_std(&mut self, program: &mut Program<'a>, call: UnitId, name: &str) -> Option<()> {
-        let arguments = program[call].arguments();
-        let here = program[call].node.tokens()[0];
-        let made = |kinds: &[(Kind, &'static str)]| -> Vec<Token<'a>> {
-            kinds
-                .iter()
-                .map(|&(kind, text)| Token { joint: text == "=", ..here.with(kind, text) })
-                .collect()
-        };
-        let (tokens, entry) = match name {
-            _ if REFERS_TO_NOTHING.contains(&name) => return Some(()),
-            _ if TAKES_EXPRESSIONS.contains(&name) => {
-                let (open, close) = (made(&[(Kind::L_BRACK, "[")]), made(&[(Kind::R_BRACK, "]")]));
-                ([&open, arguments, &close].concat(), TopEntryPoint::Expr)
-            }
-            "matches" => {
-                let value = *split_at_commas(arguments).first()?;
-                let pattern = arguments.get(value.len() + 1..)?;
-                let pattern = &pattern[..pattern.len() - usize::from(pattern.last()?.text == ",")];
-                let open = made(&[(Kind::MATCH_KW, "match"), (Kind::L_PAREN, "(")]);
-                let middle = made(&[(Kind::R_PAREN, ")"), (Kind::L_CURLY, "{")]);
-                let arm = made(&[
-                    (Kind::EQ, "="),
-                    (Kind::R_ANGLE, ">"),
-                    (Kind::TRUE_KW, "true"),
-                    (Kind::R_CURLY, "}"),
-                ]);
-                ([&open, value, &middle, pattern, &arm].concat(), TopEntryPoint::Expr)
-            }
-            "thread_local" => {
-                let is_closed = arguments.last().is_none_or(|last| last.kind == Kind::SEMICOLON);
-                let end = made(if is_closed { &[] } else { &[(Kind::SEMICOLON, ";")] });
-                ([arguments, &end].concat(), TopEntryPoint::MacroItems)
-            }
-            _ => return None,
-        };
-        let context = self.add_expansion(program, call, Some(tokens), &entry)?;
+        if standard::refers_to_nothing(name) {
+            program.note_docs_read(program[call].arguments());
+            return Some(());
+        }
+        let arguments = arguments_with_docs(program, call, self.forest);
+        if name == "cfg_select" {
+            return self.expand_arms(program, call, arguments);
+        }
+        let (tokens, entry) = standard::stand_in(name, arguments, program[call].node.tokens()[0])?;
+        let context = self.add_expansion(program, call, tokens, &entry, false)?;
         program.mention_formatted(name, arguments, context);
+        Some(())
+    }
+
+    /// Each arm of `cfg_select!` that may be the one.
+    fn expand_arms(
+        &mut self,
+        program: &mut Program<'a>,
+        call: UnitId,
+        arguments: &[Token<'a>],
+    ) -> Option<()> {
+        let entry = entry_point(program[call].node);
+        let mut is_open = false;
+        for [predicate, code] in select_arms(arguments)? {
+            let truth = match predicate {
+                [] => Truth::Known(true),
+                _ => program.decide(program[call].krate, predicate),
+            };
+            is_open |= matches!(truth, Truth::Open(_));
+            if truth != Truth::Known(false) {
+                self.add_expansion(program, call, code.to_vec(), &entry, is_open)?;
+            }
+            if truth == Truth::Known(true) {
+                break;
+            }
+        }
         Some(())
     }
 
@@ -200,19 +171,40 @@ impl<'a> Expander<'a> {
         &mut self,
         program: &mut Program<'a>,
         call: UnitId,
-        tokens: Option<Vec<Token<'a>>>,
+        tokens: Vec<Token<'a>>,
         entry: &TopEntryPoint,
+        is_conditional: bool,
     ) -> Option<Context> {
-        let tokens = tokens?;
         self.tokens_written += tokens.len() + 1;
-        let root = self.forest.alloc(Tree::parse(tokens, entry).ok()?).root();
-        let (site, owner) = (program[call].site, program[call].owner);
+        let root = self.forest.trees.alloc(Tree::parse(tokens, entry).ok()?).root();
+        let (mut site, owner) = (program[call].site, program[call].owner);
+        site.is_conditional |= is_conditional;
         let mut context = Context { unit: call, site, owner: None, is_expanded: true };
         context.unit = program.add_unit(UnitKind::Expansion, root, context);
         program.units[context.unit.0].name = None;
         program.walk(root, Context { owner, ..context }, &mut Vec::new());
         Some(context)
     }
+}
+
+/// A call's arguments or a definition's rules, with doc comments as a macro sees them.
+fn arguments_with_docs<'a>(
+    program: &Program<'a>,
+    id: UnitId,
+    forest: &'a Forest<'a>,
+) -> &'a [Token<'a>] {
+    let unit = &program[id];
+    let (all, plain) = (unit.node.tokens(), unit.arguments());
+    let text = program.crate_of(id).source.text();
+    // An expansion has them spelled out already.
+    let Some(spelled) = (!unit.is_expanded).then(|| docs::spell_out(all, text)).flatten() else {
+        return plain;
+    };
+    let spelled = forest.tokens.alloc(spelled);
+    let group = unit.node.child(Kind::TOKEN_TREE).map_or(0..0, Node::range);
+    let first = spelled.partition_point(|token| token.start <= group.start);
+    let close = spelled.partition_point(|token| token.start + 1 < group.end);
+    spelled.get(first..close).unwrap_or(plain)
 }
 
 fn pending_calls(program: &Program, first: usize) -> Vec<UnitId> {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::unit::{Scope, Visibility};
 use super::{Callee, Import, ImportForm, Path, Program, ScopeId, Site, Unit, UnitId, UnitKind};
 use crate::krate::Crate;
-use crate::syntax::{Kind, Node, Truth, decide};
+use crate::syntax::{Kind, Node, Truth};
 
 /// Where the walk stands.
 #[derive(Clone, Copy)]
@@ -17,25 +17,6 @@ pub struct Context {
 }
 
 impl Context {
-    /// Steps onto a node, unless that is switched off or a test.
-    pub fn enter(mut self, node: Node) -> Option<Self> {
-        if !self.is_expanded {
-            self.site.position = node.range().start;
-        }
-        for attribute in node.attributes() {
-            match (attribute.name(), attribute.meta.len()) {
-                ("test" | "bench", 1) => return None,
-                ("cfg", _) => match decide(attribute.arguments(), &|_, _| None) {
-                    Truth::Known(false) => return None,
-                    Truth::Known(true) => {}
-                    Truth::Open(_) => self.site.is_conditional = true,
-                },
-                _ => {}
-            }
-        }
-        Some(self)
-    }
-
     /// Macros defined from here on are not seen beyond `node`.
     pub fn confine_macros(&mut self, node: Node) {
         let end = if self.is_expanded { self.site.position + 1 } else { node.range().end };
@@ -66,6 +47,25 @@ pub fn is_item(kind: Kind) -> bool {
 }
 
 impl<'a> Program<'a> {
+    /// Steps onto a node, unless that is switched off or a test.
+    pub(super) fn enter(&self, mut context: Context, node: Node) -> Option<Context> {
+        if !context.is_expanded {
+            context.site.position = node.range().start;
+        }
+        for attribute in node.attributes() {
+            match (attribute.name(), attribute.meta.len()) {
+                ("test" | "bench", 1) => return None,
+                ("cfg", _) => match self.decide(self[context.unit].krate, attribute.arguments()) {
+                    Truth::Known(false) => return None,
+                    Truth::Known(true) => {}
+                    Truth::Open(_) => context.site.is_conditional = true,
+                },
+                _ => {}
+            }
+        }
+        Some(context)
+    }
+
     pub(super) fn add_crate(&mut self, krate: &Crate, file: Node<'a>) {
         let id = UnitId(self.units.len());
         let scope = self.add_scope(id, None);
@@ -128,6 +128,10 @@ impl<'a> Program<'a> {
 
     fn declare(&mut self, scope: ScopeId, name: &'a str, unit: UnitId) {
         self.scopes[scope.0].names.entry(name).or_default().push(unit);
+        if self[unit].visibility != Visibility::Private || self[unit].site.scope != scope {
+            self.offered_in.entry(name).or_default().push(scope);
+            self.glob_index.get().inspect(|index| index.forget(name));
+        }
     }
 
     pub(super) fn add_item(&mut self, node: Node<'a>, outer: Context) {

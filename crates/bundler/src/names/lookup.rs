@@ -6,8 +6,9 @@ use super::resolution::{Definition, Namespace, Resolution};
 use super::unit::Visibility;
 use super::{Program, ScopeId, Site, UnitId, UnitKind};
 
+/// Whether a scope has a name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Found {
+pub(super) enum Certainty {
     No,
     /// There is a glob from std, or a macro that we could not expand.
     Perhaps,
@@ -16,13 +17,13 @@ pub(super) enum Found {
     Surely,
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct Lookup<'a> {
     pub name: &'a str,
     pub namespace: Namespace,
     pub site: Site,
     /// An import does not see itself.
     pub importer: Option<UnitId>,
-    pub visited: HashMap<ScopeId, Found>,
+    pub visited: HashMap<ScopeId, Certainty>,
 }
 
 impl<'a> Program<'a> {
@@ -34,44 +35,58 @@ impl<'a> Program<'a> {
     ) -> impl Iterator<Item = Resolution<'a>> {
         let site = Site { scope, position: 0, macro_reach: 0, is_conditional: false };
         Namespace::ALL.into_iter().filter_map(move |namespace| {
-            let mut search =
-                Search { name, namespace, site, importer: None, visited: HashMap::new() };
+            let mut lookup =
+                Lookup { name, namespace, site, importer: None, visited: HashMap::new() };
             let mut found = Resolution::default();
-            (self.find_in(scope, &mut search, &mut found) >= Found::Yes).then_some(found)
+            (self.find_in(scope, &mut lookup, &mut found) >= Certainty::Yes).then_some(found)
         })
     }
 
     pub(super) fn find_in(
         &self,
         scope: ScopeId,
-        search: &mut Search<'a>,
+        lookup: &mut Lookup<'a>,
         found: &mut Resolution<'a>,
-    ) -> Found {
+    ) -> Certainty {
         let data = &self.scopes[scope.0];
-        let mut best = if data.has_opaque_call { Found::Perhaps } else { Found::No };
-        for &id in data.names.get(search.name).into_iter().flatten() {
-            if search.importer != Some(id) && self.is_visible(id, search.site) {
-                best = best.max(self.take(id, search.namespace, found));
+        let mut best = if data.has_opaque_call { Certainty::Perhaps } else { Certainty::No };
+        let mut unseen = Certainty::No;
+        let declared = data.names.get(lookup.name).into_iter().flatten();
+        for &id in declared.filter(|&&id| lookup.importer != Some(id)) {
+            if self.is_visible(id, lookup.site) {
+                best = best.max(self.take(id, lookup.namespace, found));
+            } else {
+                unseen = unseen.max(self.take(id, lookup.namespace, &mut Resolution::default()));
             }
         }
-        if best == Found::Surely || data.globs.is_empty() {
+        if best == Certainty::Surely || data.globs.is_empty() {
             return best;
         }
-        if let Some(&before) = search.visited.get(&scope) {
+        // What cannot be seen from here still hides the scope's globs, so it has to stay.
+        if unseen > Certainty::No {
+            let behind = self.globs_towards(scope, &self.offering_name(lookup.name));
+            if behind.into_iter().any(|glob| self.is_visible(glob, lookup.site)) {
+                found.via.extend(self.hiders(scope, lookup.name, lookup.namespace));
+            }
+            if unseen == Certainty::Surely {
+                return best;
+            }
+        }
+        if let Some(&before) = lookup.visited.get(&scope) {
             return before.max(best);
         }
-        search.visited.insert(scope, best);
-        for &glob in &data.globs {
+        lookup.visited.insert(scope, best);
+        for glob in self.globs_to_try(scope, || self.offering_name(lookup.name)) {
             let Some(source) = self.imported(glob).first() else { continue };
-            if search.importer == Some(glob) || !self.is_visible(glob, search.site) {
+            if lookup.importer == Some(glob) || !self.is_visible(glob, lookup.site) {
                 continue;
             }
             for &definition in &source.definitions {
                 let through = match self.scope_behind(definition) {
-                    Some(inner) => self.find_in(inner, search, found).min(Found::Yes),
-                    None => Found::Perhaps,
+                    Some(inner) => self.find_in(inner, lookup, found).min(Certainty::Yes),
+                    None => Certainty::Perhaps,
                 };
-                if through > Found::No {
+                if through > Certainty::No {
                     found.via.push(glob);
                     found.via.extend(&source.via);
                     found.via.extend(source.units());
@@ -79,8 +94,20 @@ impl<'a> Program<'a> {
                 best = best.max(through);
             }
         }
-        search.visited.insert(scope, best);
+        lookup.visited.insert(scope, best);
         best
+    }
+
+    /// A scope's own items of a name, with all that those which are imports need.
+    pub(super) fn hiders(&self, scope: ScopeId, name: &str, namespace: Namespace) -> Vec<UnitId> {
+        let mut found = Resolution::default();
+        for &id in self.scopes[scope.0].names.get(name).into_iter().flatten() {
+            // Imports under `_` hide nothing.
+            if name != "_" {
+                self.take(id, namespace, &mut found);
+            }
+        }
+        found.units().chain(found.via.iter().copied()).collect()
     }
 
     /// Adds what a unit of the right name stands for in a namespace.
@@ -89,18 +116,18 @@ impl<'a> Program<'a> {
         id: UnitId,
         namespace: Namespace,
         found: &mut Resolution<'a>,
-    ) -> Found {
+    ) -> Certainty {
         let unit = &self[id];
         let is_sure = match (&unit.kind, namespace) {
             (UnitKind::Import(_), _) => {
                 let target = self.imported(id).get(namespace as usize);
                 let Some(target) = target.filter(|target| !target.definitions.is_empty()) else {
-                    return Found::No;
+                    return Certainty::No;
                 };
                 found.via.push(id);
                 found.via.extend(&target.via);
                 if target.is_guess {
-                    return Found::Perhaps;
+                    return Certainty::Perhaps;
                 }
                 found.definitions.extend(&target.definitions);
                 // We cannot tell which namespaces a name from std fills.
@@ -119,9 +146,9 @@ impl<'a> Program<'a> {
                 found.definitions.push(Definition::Unit(id));
                 true
             }
-            _ => return Found::No,
+            _ => return Certainty::No,
         };
-        if is_sure && !unit.site.is_conditional { Found::Surely } else { Found::Yes }
+        if is_sure && !unit.site.is_conditional { Certainty::Surely } else { Certainty::Yes }
     }
 
     pub(super) fn scope_behind(&self, definition: Definition) -> Option<ScopeId> {

@@ -4,7 +4,8 @@ use std::iter::successors;
 
 use super::collect::{Context, is_item};
 use super::{Namespace, Program, Site};
-use crate::syntax::{Kind, Node, Token, split_at_commas};
+use crate::Edition;
+use crate::syntax::{Attribute, Kind, Node, Token, split_at_commas};
 
 #[derive(Clone)]
 pub struct Path<'a> {
@@ -37,6 +38,8 @@ pub enum Mention<'a> {
     Path(Path<'a>, Namespace, Site),
     /// A lone name in a pattern: a new variable, unless a constant has that name.
     Pattern(Path<'a>, Site),
+    /// A path that may stand for a trait as a type, as after `dyn`.
+    Object(Path<'a>, Site),
     /// `value.name(..)`
     Method(&'a str, Site),
     /// `<Type>::name`
@@ -64,7 +67,7 @@ impl<'a> Program<'a> {
         locals: &mut Locals<'a>,
     ) {
         for child in node.children() {
-            if let Some(context) = context.enter(child) {
+            if let Some(context) = self.enter(context, child) {
                 self.walk(child, context, locals);
             }
         }
@@ -84,6 +87,7 @@ impl<'a> Program<'a> {
             Kind::VISIBILITY | Kind::TOKEN_TREE | Kind::NAME | Kind::NAME_REF | Kind::LITERAL => {
                 return;
             }
+            Kind::ATTR => self.mention_in_attribute(Attribute::of(node), context),
             Kind::PATH => return self.walk_path(node, context, locals),
             Kind::TOKEN_TREE_META if node.macro_name() == Some("derive") => {
                 let list = node.child(Kind::TOKEN_TREE).map_or(&[][..], Node::inside);
@@ -153,6 +157,9 @@ impl<'a> Program<'a> {
         for &namespace in namespaces {
             self.mention(context, Mention::Path(path.clone(), namespace, context.site));
         }
+        if may_be_trait_object(node) {
+            self.mention(context, Mention::Object(path, context.site));
+        }
         for segment in segments(node) {
             self.walk_children(segment, context, locals);
         }
@@ -168,17 +175,25 @@ impl<'a> Program<'a> {
         if matches!(callee, "write" | "writeln") {
             self.mention(context, Mention::Method("write_fmt", context.site));
         }
-        for literal in arguments.iter().filter(|token| token.kind == Kind::STRING) {
-            let holes = literal.text.split('{').skip(1).filter_map(|rest| rest.split_once('}'));
-            for (hole, _) in holes {
-                let words = hole.split(|c: char| !c.is_alphanumeric() && c != '_');
-                for word in words.map(|word| word.trim_start_matches(|c: char| c.is_ascii_digit()))
-                {
-                    let path = Path::word(literal.with(Kind::IDENT, word));
-                    self.mention(context, Mention::Path(path, Namespace::Value, context.site));
-                }
+        for literal in arguments {
+            for name in self.captured_by(literal) {
+                self.mention(
+                    context,
+                    Mention::Path(Path::word(name), Namespace::Value, context.site),
+                );
             }
         }
+    }
+}
+
+fn may_be_trait_object(path: Node) -> bool {
+    let mut outward = path.ancestors().map(Node::kind).skip_while(|&kind| kind == Kind::PATH_TYPE);
+    match outward.find(|kind| !matches!(kind, Kind::FOR_TYPE | Kind::PAREN_TYPE)) {
+        Some(Kind::TYPE_BOUND) => outward.nth(1) == Some(Kind::DYN_TRAIT_TYPE),
+        // The trait in `impl Trait for` or `<T as Trait>`, and anything that is no type.
+        Some(Kind::IMPL | Kind::TYPE_ANCHOR) => false,
+        _ if path.parent().is_none_or(|parent| parent.kind() != Kind::PATH_TYPE) => false,
+        _ => path.tokens()[0].edition < Edition::E2021,
     }
 }
 

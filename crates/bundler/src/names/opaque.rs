@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::{Definition, Mention, Namespace, Path, Program, Resolution, ScopeId, UnitId, UnitKind};
+use super::{
+    Definition, Mention, Namespace, Path, Program, Resolution, ScopeId, Site, UnitId, UnitKind,
+};
 use crate::syntax::{Kind, Token};
 
 impl<'a> Program<'a> {
@@ -14,11 +16,8 @@ impl<'a> Program<'a> {
         let mut lists = vec![self[call].node.tokens()];
         while let Some(tokens) = lists.pop() {
             for token in tokens {
-                let parts = token.text.split(|c: char| !c.is_alphanumeric() && c != '_');
-                let in_holes =
-                    parts.filter(|_| token.kind == Kind::STRING && token.text.contains('{'));
-                let own = (token.kind == Kind::IDENT).then(|| token.name());
-                for word in own.into_iter().chain(in_holes).filter(|&word| seen.insert(word)) {
+                let all = self.words_in(token).into_iter().map(|word| word.text);
+                for word in all.filter(|&word| seen.insert(word)) {
                     words.push(token.with(Kind::IDENT, word));
                     let resolved = self.resolve(
                         &Path::word(token.with(Kind::IDENT, word)),
@@ -39,6 +38,14 @@ impl<'a> Program<'a> {
             }
         }
         (words, macros)
+    }
+
+    /// An identifier itself, or the names that a string captures if it is a format.
+    pub(super) fn words_in(&self, token: &Token<'a>) -> Vec<Token<'a>> {
+        match token.kind {
+            Kind::IDENT => vec![token.with(Kind::IDENT, token.name())],
+            _ => self.captured_by(token),
+        }
     }
 
     /// Whatever a path made of `words` can lead to from `call`, with the imports on the way.
@@ -82,10 +89,14 @@ impl<'a> Program<'a> {
         let site = self[call].site;
         self.scopes[site.scope.0].has_opaque_call = true;
         for word in self.words_behind(call).0 {
-            let paths =
-                Namespace::ALL.map(|namespace| Mention::Path(Path::word(word), namespace, site));
-            self.units[call.0].mentions.extend(paths);
-            self.units[call.0].mentions.push(Mention::Member(word.text, site));
+            self.mention_as_anything(call, word, site);
         }
+    }
+
+    pub(super) fn mention_as_anything(&mut self, user: UnitId, word: Token<'a>, site: Site) {
+        let paths =
+            Namespace::ALL.map(|namespace| Mention::Path(Path::word(word), namespace, site));
+        self.units[user.0].mentions.extend(paths);
+        self.units[user.0].mentions.push(Mention::Member(word.text, site));
     }
 }

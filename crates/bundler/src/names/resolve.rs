@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::lookup::{Found, Search};
+use super::lookup::{Certainty, Lookup};
 use super::resolution::{Definition, Namespace, Resolution, Start};
 use super::{ImportForm, Path, Program, Site, UnitId, UnitKind};
 use crate::Edition;
@@ -26,6 +26,7 @@ impl<'a> Program<'a> {
         let ids = (first..self.units.len()).map(UnitId);
         let imports: Vec<UnitId> = ids.filter(|&id| self[id].as_import().is_some()).collect();
         for _ in 0..MAX_PASSES {
+            self.glob_index.take();
             let mut changed = false;
             for &id in &imports {
                 let now = Namespace::ALL.map(|namespace| self.resolve_import(id, namespace));
@@ -69,10 +70,10 @@ impl<'a> Program<'a> {
         site: Site,
     ) -> Resolution<'a> {
         let mut found = Resolution::default();
-        let search = |index: usize| {
+        let lookup = |index: usize| {
             let is_last = index + 1 == path.segments.len();
             let namespace = if is_last { namespace } else { Namespace::Type };
-            Search {
+            Lookup {
                 name: path.segments[index].name(),
                 namespace,
                 site,
@@ -81,7 +82,7 @@ impl<'a> Program<'a> {
             }
         };
         let Some(first) = path.segments.first() else { return found };
-        self.find_first(first, path.global.is_some(), search(0), &mut found);
+        self.find_first(first, path.global.is_some(), lookup(0), &mut found);
         for (index, segment) in path.segments.iter().enumerate().skip(1) {
             let scope_of = |id: UnitId| match self[id].kind {
                 UnitKind::Module(scope) => Some((id, scope)),
@@ -103,7 +104,7 @@ impl<'a> Program<'a> {
                         .push(Definition::Unit(self.module_of(self[module].site.scope)));
                 } else {
                     perhaps |=
-                        self.find_in(scope, &mut search(index), &mut found) == Found::Perhaps;
+                        self.find_in(scope, &mut lookup(index), &mut found) == Certainty::Perhaps;
                 }
             }
             found.is_guess = perhaps && found.definitions.is_empty();
@@ -122,10 +123,10 @@ impl<'a> Program<'a> {
         &self,
         first: &Token<'a>,
         is_global: bool,
-        mut search: Search<'a>,
+        mut lookup: Lookup<'a>,
         found: &mut Resolution<'a>,
     ) {
-        let module = self.module_of(search.site.scope);
+        let module = self.module_of(lookup.site.scope);
         let krate = self[module].krate;
         let by_keyword = match first.kind {
             Kind::CRATE_KW if first.text == "$crate" => self.root(first.krate),
@@ -136,76 +137,76 @@ impl<'a> Program<'a> {
         };
         if let Some(module) = by_keyword {
             found.start = Start::InScope;
-            let is_module = search.namespace == Namespace::Type;
+            let is_module = lookup.namespace == Namespace::Type;
             return found.definitions.extend(is_module.then_some(Definition::Unit(module)));
         }
-        let from_root = first.edition == Edition::E2015 && (is_global || search.importer.is_some());
-        let mut best = Found::No;
+        let from_root = first.edition == Edition::E2015 && (is_global || lookup.importer.is_some());
+        let mut best = Certainty::No;
         if from_root {
-            best = self.find_in(self[self.roots[&krate]].site.scope, &mut search, found);
+            best = self.find_in(self[self.roots[&krate]].site.scope, &mut lookup, found);
             found.start = Start::CrateRoot;
         } else if !is_global {
-            best = self.find_lexically(&mut search, found);
+            best = self.find_lexically(&mut lookup, found);
         }
-        if best < Found::Yes {
+        if best < Certainty::Yes {
             found.start = Start::Unknown;
         }
-        match search.namespace {
-            Namespace::Type if best < Found::Yes => self.find_extern(krate, &search, found),
+        match lookup.namespace {
+            Namespace::Type if best < Certainty::Yes => self.find_extern(krate, &lookup, found),
             Namespace::Macro if found.units().next().is_none() => {
-                self.find_macro_use(krate, search.name, found)
+                self.find_macro_use(krate, lookup.name, found)
             }
             _ => {}
         }
         // A path that starts nowhere may be in a prelude, but an import may still be waiting.
         let in_prelude = found.definitions.is_empty()
-            && (search.importer.is_none()
-                || best == Found::Perhaps
-                || search.namespace == Namespace::Type);
-        if in_prelude || found.start == Start::Textual && best < Found::Surely {
-            found.definitions.push(Definition::Foreign(search.name));
+            && (lookup.importer.is_none()
+                || best == Certainty::Perhaps
+                || lookup.namespace == Namespace::Type);
+        if in_prelude || found.start == Start::Textual && best < Certainty::Surely {
+            found.definitions.push(Definition::Foreign(lookup.name));
         }
     }
 
-    fn find_lexically(&self, search: &mut Search<'a>, found: &mut Resolution<'a>) -> Found {
-        let mut best = Found::No;
+    fn find_lexically(&self, lookup: &mut Lookup<'a>, found: &mut Resolution<'a>) -> Certainty {
+        let mut best = Certainty::No;
         found.start = Start::InScope;
-        if search.namespace == Namespace::Macro {
-            best = self.find_textually(search, found);
+        if lookup.namespace == Namespace::Macro {
+            best = self.find_textually(lookup, found);
         }
-        let mut scope = Some(search.site.scope);
+        let mut scope = Some(lookup.site.scope);
         // An import in a block hides a `macro_rules!` outside it, so blocks are always searched.
         while let Some(current) = scope {
             scope = self.scopes[current.0].outer;
-            if best < Found::Surely || search.namespace == Namespace::Macro && scope.is_some() {
-                best = best.max(self.find_in(current, search, found));
+            if best < Certainty::Surely || lookup.namespace == Namespace::Macro && scope.is_some() {
+                best = best.max(self.find_in(current, lookup, found));
             }
         }
         best
     }
 
-    fn find_textually(&self, search: &Search<'a>, found: &mut Resolution<'a>) -> Found {
-        let krate = self[self.module_of(search.site.scope)].krate;
-        let mut in_sight: Vec<UnitId> = self.macros_named(krate, search.name).to_vec();
+    fn find_textually(&self, lookup: &Lookup<'a>, found: &mut Resolution<'a>) -> Certainty {
+        let krate = self[self.module_of(lookup.site.scope)].krate;
+        let mut in_sight: Vec<UnitId> = self.macros_named(krate, lookup.name).to_vec();
         in_sight.retain(|&id| {
-            (self[id].site.position..self[id].site.macro_reach).contains(&search.site.position)
+            (self[id].site.position..self[id].site.macro_reach).contains(&lookup.site.position)
         });
         // Those from one call share its position; we keep them all.
         let unconditional = in_sight.iter().filter(|&&id| !self.is_conditional(id));
         let latest = unconditional.map(|&id| self[id].site.position).max();
         in_sight.retain(|&id| Some(self[id].site.position) >= latest);
         if in_sight.is_empty() {
-            return Found::No;
+            return Certainty::No;
         }
         found.start = Start::Textual;
         found.definitions.extend(in_sight.into_iter().map(Definition::Unit));
-        if latest.is_some() { Found::Surely } else { Found::Yes }
+        if latest.is_some() { Certainty::Surely } else { Certainty::Yes }
     }
 
-    fn find_extern(&self, krate: CrateId, search: &Search<'a>, found: &mut Resolution<'a>) {
+    fn find_extern(&self, krate: CrateId, lookup: &Lookup<'a>, found: &mut Resolution<'a>) {
         let mut is_declared = false;
         for &item in self.extern_crates.get(&krate).into_iter().flatten() {
-            if self[item].name == Some(search.name)
+            if self[item].name == Some(lookup.name)
                 && let Some(target) = self.imported(item).first()
             {
                 self.take(item, Namespace::Type, found);
@@ -214,8 +215,8 @@ impl<'a> Program<'a> {
                 is_declared = true;
             }
         }
-        if !is_declared && self.crates[krate.0].dependencies.contains_key(search.name) {
-            self.find_crate(krate, search.name, found);
+        if !is_declared && self.crates[krate.0].dependencies.contains_key(lookup.name) {
+            self.find_crate(krate, lookup.name, found);
         }
     }
 
@@ -240,9 +241,9 @@ impl<'a> Program<'a> {
             let root = self.imported(item).first().and_then(|target| target.units().next());
             let Some(root) = root.filter(|_| is_listed) else { continue };
             let (site, visited) = (self[item].site, HashMap::new());
-            let mut search =
-                Search { name, namespace: Namespace::Macro, site, importer: None, visited };
-            if self.find_in(self[root].site.scope, &mut search, found) >= Found::Yes {
+            let mut lookup =
+                Lookup { name, namespace: Namespace::Macro, site, importer: None, visited };
+            if self.find_in(self[root].site.scope, &mut lookup, found) >= Certainty::Yes {
                 found.via.push(item);
                 found.start = Start::MacroUse;
                 return;

@@ -1,49 +1,191 @@
-//! Which traits' methods can be called at a site.
+//! Which traits a method's name may belong to at a site, and what brings them into sight.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
-use super::{Definition, Namespace, Program, Resolution, ScopeId, Site, UnitId, UnitKind};
+use super::globs::Offering;
+use super::unit::Visibility;
+use super::{
+    Callee, Definition, Namespace, Program, Resolution, ScopeId, Site, UnitId, UnitKind, std_traits,
+};
 
-impl<'a> Program<'a> {
-    /// All that may be a trait in sight at a site, with the imports that bring each in.
-    /// A glob from std appears under the name of its module.
-    pub fn traits_in_sight(&self, site: Site) -> Vec<(Definition<'a>, Vec<UnitId>)> {
-        let mut traits = Vec::new();
-        let mut followed = HashSet::new();
-        let lexical = std::iter::successors(Some(site.scope), |scope| self.scopes[scope.0].outer);
-        let mut scopes: Vec<(ScopeId, Vec<UnitId>)> =
-            lexical.map(|scope| (scope, Vec::new())).collect();
-        while let Some((scope, way)) = scopes.pop() {
-            let data = &self.scopes[scope.0];
-            let visible = |id: &&UnitId| self.is_visible(**id, site);
-            for &id in data.names.values().flatten().filter(visible) {
-                let mut found = Resolution::default();
-                self.take(id, Namespace::Type, &mut found);
-                for &definition in &found.definitions {
-                    let may_be_trait = match definition {
-                        Definition::Unit(id) => matches!(self[id].kind, UnitKind::Trait),
-                        Definition::Foreign(name) => name.starts_with(char::is_uppercase),
-                    };
-                    traits.extend(
-                        may_be_trait.then(|| (definition, [&way[..], &found.via].concat())),
-                    );
-                }
+/// Stands for the name of a trait of which we know nothing.
+const ANY_TRAIT: &str = "_";
+
+/// A trait, or an import of one, as it stands in a scope.
+#[derive(Clone, Copy)]
+struct Offer<'a> {
+    unit: UnitId,
+    definition: Definition<'a>,
+}
+
+pub struct Sight<'p, 'a> {
+    program: &'p Program<'a>,
+    /// By scope and member. `None` is for traits whose members we cannot list.
+    offers: HashMap<(ScopeId, Option<&'a str>), Vec<Offer<'a>>>,
+    /// For each member, the scopes whose offer of it is not private.
+    offered_in: HashMap<Option<&'a str>, Vec<ScopeId>>,
+    offering: HashMap<&'a str, Offering>,
+}
+
+/// What one use of a member's name depends on.
+#[derive(Default)]
+pub struct Providers {
+    pub traits: Vec<UnitId>,
+    /// The imports and modules on the way, and the items that hide a trait there.
+    pub via: Vec<UnitId>,
+}
+
+struct Query<'a> {
+    member: &'a str,
+    site: Site,
+    /// The names of the traits that each scope gives.
+    visited: HashMap<ScopeId, Vec<&'a str>>,
+    providers: Providers,
+}
+
+impl<'p, 'a> Sight<'p, 'a> {
+    pub fn new(program: &'p Program<'a>) -> Self {
+        let (offers, offered_in, offering) = Default::default();
+        let mut sight = Self { program, offers, offered_in, offering };
+        let mut members: HashMap<UnitId, Vec<Option<&str>>> = HashMap::new();
+        for (_, unit) in program.units() {
+            let is_opaque = matches!(unit.kind, UnitKind::Call(Callee::Opaque));
+            if let Some(owner) = unit.owner.filter(|_| unit.name.is_some() || is_opaque) {
+                members.entry(owner).or_default().push(unit.name);
             }
-            if data.has_opaque_call {
-                traits.push((Definition::Foreign("prelude"), way.clone()));
+        }
+        for (id, unit) in program.units().filter(|(_, unit)| unit.name.is_some()) {
+            let mut found = Resolution::default();
+            program.take(id, Namespace::Type, &mut found);
+            let is_unknown = program.imports_the_unknown(id);
+            if is_unknown
+                && unit.as_import().is_some_and(|import| {
+                    import
+                        .path
+                        .segments
+                        .last()
+                        .is_some_and(|name| name.name().starts_with(char::is_uppercase))
+                })
+            {
+                found.definitions.push(Definition::Foreign(ANY_TRAIT));
             }
-            for &glob in data.globs.iter().filter(visible).filter(|&&glob| followed.insert(glob)) {
-                let Some(source) = self.imported(glob).first() else { continue };
-                let way =
-                    [&way[..], &[glob], &source.via, &source.units().collect::<Vec<_>>()].concat();
-                for &definition in &source.definitions {
-                    match self.scope_behind(definition) {
-                        Some(inner) => scopes.push((inner, way.clone())),
-                        None => traits.push((definition, way.clone())),
+            for definition in found.definitions {
+                let members = match definition {
+                    Definition::Foreign(ANY_TRAIT) => &[None],
+                    Definition::Unit(id) if matches!(program[id].kind, UnitKind::Trait) => {
+                        members.get(&id).map_or(&[][..], Vec::as_slice)
+                    }
+                    Definition::Foreign(name) if std_traits::is_trait(name) => &[None],
+                    _ => &[],
+                };
+                for &member in members {
+                    let scope = unit.site.scope;
+                    let offer = Offer { unit: id, definition };
+                    sight.offers.entry((scope, member)).or_default().push(offer);
+                    if unit.visibility != Visibility::Private {
+                        sight.offered_in.entry(member).or_default().push(scope);
                     }
                 }
             }
         }
-        traits
+        sight
+    }
+
+    pub fn providers(&mut self, member: &'a str, site: Site) -> Providers {
+        let (visited, providers) = Default::default();
+        let mut query = Query { member, site, visited, providers };
+        let mut scope = Some(site.scope);
+        while let Some(current) = scope {
+            self.search(current, &mut query);
+            scope = self.program.scopes[current.0].outer;
+        }
+        query.providers
+    }
+
+    /// Returns the names under which a scope has traits with the member.
+    fn search(&mut self, scope: ScopeId, query: &mut Query<'a>) -> Vec<&'a str> {
+        if let Some(names) = query.visited.get(&scope) {
+            return names.clone();
+        }
+        let program = self.program;
+        let mut names = self.own_offers(scope, query);
+        query.visited.insert(scope, names.clone());
+        for glob in program.globs_to_try(scope, || self.offering(query.member)) {
+            let source = program.imported(glob).first();
+            let Some(source) = source.filter(|_| program.is_visible(glob, query.site)) else {
+                continue;
+            };
+            for &definition in &source.definitions {
+                let through = match (program.scope_behind(definition), definition) {
+                    (Some(inner), _) => self.search(inner, query),
+                    (None, _) if program.imports_the_unknown(glob) => vec![ANY_TRAIT],
+                    (None, Definition::Foreign(module)) => {
+                        std_traits::behind_glob(module, query.member)
+                    }
+                    (None, Definition::Unit(_)) => Vec::new(),
+                };
+                let via = &mut query.providers.via;
+                if !through.is_empty() {
+                    via.extend(source.units().chain(source.via.iter().copied()).chain([glob]));
+                }
+                // Without an item that hides it, the trait would come into sight.
+                for name in &through {
+                    via.extend(program.hiders(scope, name, Namespace::Type));
+                }
+                names.extend(through);
+            }
+        }
+        names.sort_unstable();
+        names.dedup();
+        query.visited.insert(scope, names.clone());
+        names
+    }
+
+    fn own_offers(&self, scope: ScopeId, query: &mut Query<'a>) -> Vec<&'a str> {
+        let program = self.program;
+        // A call that we could not expand may import any trait.
+        let mut names =
+            Vec::from_iter(program.scopes[scope.0].has_opaque_call.then_some(ANY_TRAIT));
+        let keys = [(scope, Some(query.member)), (scope, None)];
+        for offer in keys.iter().filter_map(|key| self.offers.get(key)).flatten() {
+            match offer.definition {
+                _ if !program.is_visible(offer.unit, query.site) => continue,
+                Definition::Unit(id) => query.providers.traits.push(id),
+                Definition::Foreign(ANY_TRAIT) => {}
+                Definition::Foreign(name) if std_traits::may_provide(name, query.member) => {}
+                Definition::Foreign(_) => continue,
+            }
+            let mut found = Resolution::default();
+            program.take(offer.unit, Namespace::Type, &mut found);
+            query.providers.via.extend(found.via);
+            names.extend(program[offer.unit].name);
+        }
+        names
+    }
+
+    fn offering(&mut self, member: &'a str) -> Offering {
+        let offering = self.offering.entry(member).or_insert_with(|| {
+            let scopes = [Some(member), None].map(|key| self.offered_in.get(&key));
+            let scopes = scopes.into_iter().flatten().flatten().copied().collect();
+            self.program.glob_index().offering(scopes)
+        });
+        offering.clone()
+    }
+}
+
+impl Program<'_> {
+    /// Whether an import leads into a crate that the judge provides, or to what an opaque call writes.
+    fn imports_the_unknown(&self, id: UnitId) -> bool {
+        let Some(found) = self.imported(id).first() else { return false };
+        let starts_at_provided = |&id: &UnitId| {
+            let first = self[id].as_import().map(|import| import.path.segments[0].name());
+            first.is_some_and(|name| self.crate_of(id).provided.contains_key(name))
+        };
+        let is_in_opaque_scope = |&id: &UnitId| {
+            self.scope_behind(Definition::Unit(id))
+                .is_some_and(|scope| self.scopes[scope.0].has_opaque_call)
+        };
+        found.via.iter().chain([&id]).any(starts_at_provided)
+            || found.is_guess && found.via.iter().any(is_in_opaque_scope)
     }
 }

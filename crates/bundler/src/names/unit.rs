@@ -117,6 +117,21 @@ impl<'a> Unit<'a> {
         self.node.child(Kind::TOKEN_TREE).map_or(&[], Node::inside)
     }
 
+    /// A macro call from its path to its closing bracket.
+    pub fn bare_call(&self) -> &'a [Token<'a>] {
+        let tokens = self.node.tokens();
+        let attributes =
+            self.node.attributes().map(|attribute| attribute.node.tokens().len()).sum();
+        let semicolon = usize::from(self.node.own_token(Kind::SEMICOLON).is_some());
+        &tokens[attributes..tokens.len() - semicolon]
+    }
+
+    /// The names of its generic parameters.
+    pub fn parameters(&self) -> impl Iterator<Item = &'a str> {
+        let list = self.node.child(Kind::GENERIC_PARAM_LIST).into_iter().flat_map(Node::children);
+        list.filter_map(Node::name).map(Token::name)
+    }
+
     /// An impl's trait, if it has one, and its own type.
     pub fn impl_header(&self) -> (Option<Node<'a>>, Option<Node<'a>>) {
         use Kind::{ASSOC_ITEM_LIST, ATTR, GENERIC_PARAM_LIST, VISIBILITY, WHERE_CLAUSE};

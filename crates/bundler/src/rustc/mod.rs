@@ -4,25 +4,20 @@
 mod diagnostic;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::sync::OnceLock;
+use std::path::PathBuf;
 use std::{fs, io};
 
 pub use diagnostic::{Diagnostic, Fix};
 
 use crate::error::{Error, Result};
-use crate::toolchain;
+use crate::toolchain::{self, Toolchain};
 
 const SOURCE_FILE: &str = "source.rs";
 const REPORT_FILE: &str = "report.json";
 
-pub struct Compiler {
-    /// `None` for the one that `folder` selects.
-    program: Option<PathBuf>,
-    folder: PathBuf,
+pub struct Compiler<'t> {
+    toolchain: &'t Toolchain,
     cache: PathBuf,
-    version: OnceLock<String>,
 }
 
 pub struct Report {
@@ -31,37 +26,15 @@ pub struct Report {
     pub metadata: PathBuf,
 }
 
-impl Compiler {
-    /// Runs `program`, or else the rustc that the package's `folder` selects.
-    pub fn new(program: Option<&Path>, folder: &Path, target_directory: &Path) -> Self {
-        Self {
-            program: program.map(Path::to_owned),
-            folder: folder.to_owned(),
-            cache: target_directory.join("bundle-cache"),
-            version: OnceLock::new(),
-        }
-    }
-
-    pub fn command(&self) -> Command {
-        let Some(program) = &self.program else { return toolchain::rustc(&self.folder) };
-        let mut command = Command::new(program);
-        command.current_dir(&self.folder);
-        command
-    }
-
-    /// What `rustc -vV` prints.
-    pub fn version(&self) -> Result<&str> {
-        if let Some(version) = self.version.get() {
-            return Ok(version);
-        }
-        let version = toolchain::read(self.command().arg("-vV"))?;
-        Ok(self.version.get_or_init(|| version))
+impl<'t> Compiler<'t> {
+    pub fn new(toolchain: &'t Toolchain, cache: PathBuf) -> Self {
+        Self { toolchain, cache }
     }
 
     /// Type-checks a crate that is one text, with the cfgs of a release build.
     pub fn check(&self, crate_name: &str, text: &str, arguments: &[String]) -> Result<Report> {
         let mut hasher = DefaultHasher::new();
-        (self.version()?, crate_name, text, arguments).hash(&mut hasher);
+        (self.toolchain.version(), crate_name, text, arguments).hash(&mut hasher);
         let key = format!("{:016x}", hasher.finish());
         let metadata = format!("lib{crate_name}.rmeta");
         let entry = self.cache.join(&key);
@@ -81,7 +54,7 @@ impl Compiler {
             .map_err(unwritable)?;
         let folder = scratch.path();
         fs::write(folder.join(SOURCE_FILE), text).map_err(unwritable)?;
-        let mut rustc = self.command();
+        let mut rustc = self.toolchain.rustc();
         rustc.args(["-O", "--emit=metadata", "--error-format=json", "--crate-name", crate_name]);
         rustc.arg(format!("-Cmetadata={key}"));
         // The key as its folder tells this text's spans from those in its dependencies.
@@ -111,6 +84,8 @@ impl Report {
 
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
+
     use super::*;
 
     const NEEDS_NO_CFG: &str = "#[cfg(broken)] compile_error!(\"broken\"); fn main() {}";
@@ -124,7 +99,8 @@ mod tests {
     #[test]
     fn the_cache_notices_a_changed_text_or_flag() {
         let folder = tempfile::tempdir().unwrap();
-        let compiler = Compiler::new(None, Path::new("."), folder.path());
+        let toolchain = Toolchain::ask(None, Path::new(".")).unwrap();
+        let compiler = Compiler::new(&toolchain, folder.path().into());
         assert!(errors(&compiler, NEEDS_NO_CFG, &[]).is_empty());
         assert_eq!(errors(&compiler, NEEDS_NO_CFG, &["--cfg=broken"]), ["broken"]);
         assert_eq!(
@@ -134,19 +110,29 @@ mod tests {
     }
 
     #[test]
-    fn the_cache_serves_only_the_same_compiler_version() {
+    #[cfg(unix)]
+    fn the_cache_serves_only_the_same_compiler() {
         let folder = tempfile::tempdir().unwrap();
-        let real = Compiler::new(None, Path::new("."), folder.path());
-        assert!(errors(&real, NEEDS_NO_CFG, &[]).is_empty());
+        let real = Toolchain::ask(None, Path::new(".")).unwrap();
+        let cache = folder.path().join("cache");
+        assert!(errors(&Compiler::new(&real, cache.clone()), NEEDS_NO_CFG, &[]).is_empty());
 
-        // This compiler cannot be run, so it succeeds only from the cache.
-        let check_as = |version: &str| {
-            let missing = folder.path().join("no-rustc");
-            let compiler = Compiler::new(Some(&missing), Path::new("."), folder.path());
-            compiler.version.set(version.to_owned()).unwrap();
-            compiler.check("app", NEEDS_NO_CFG, &[]).is_ok()
+        // This compiler only tells its version, so a check succeeds only from the cache.
+        let is_served = |name: &str, version: &str| {
+            let (script, answer) = (folder.path().join(name), folder.path().join("version"));
+            fs::write(&answer, version).unwrap();
+            let text = format!("#!/bin/sh\n[ $1 = -vV ] || exit 9\ncat '{}'\n", answer.display());
+            // Written by a child, so that no thread's fork can inherit it open, and make it busy.
+            let mut write = std::process::Command::new("sh");
+            write
+                .args(["-c", "printf %s \"$1\" > \"$0\" && chmod +x \"$0\""])
+                .arg(&script)
+                .arg(text);
+            assert!(write.status().unwrap().success());
+            let other = Toolchain::ask(Some(&script), folder.path()).unwrap();
+            Compiler::new(&other, cache.clone()).check("app", NEEDS_NO_CFG, &[]).is_ok()
         };
-        assert!(check_as(real.version().unwrap()));
-        assert!(!check_as("rustc 1.0.0"));
+        assert!(is_served("same", real.version()));
+        assert!(!is_served("older", "rustc 1.0.0\n"));
     }
 }

@@ -15,6 +15,8 @@ pub enum Fact<'a> {
     Used(&'a str, MemberUse),
     /// Live code names this trait, so a bound or a `dyn` may bring it into sight anywhere.
     TraitNamed(UnitId),
+    /// Live code may call this trait's methods through a vtable.
+    TraitObject(UnitId),
     /// This method stays in the body of its macro.
     TemplateKept(Origin),
 }
@@ -48,6 +50,8 @@ pub enum Reason {
     PartOf(UnitId),
     /// The trait's side of an impl's member.
     Declares(UnitId),
+    /// The trait is used as a type, and a method less would change its vtable.
+    InVtableFor(UnitId),
     /// An impl, or its member, for this trait, type or member of a trait.
     Implements(UnitId),
     /// The same text of a macro's body is live elsewhere.
@@ -67,6 +71,7 @@ impl Reason {
             | Self::Holds(id)
             | Self::PartOf(id)
             | Self::Declares(id)
+            | Self::InVtableFor(id)
             | Self::Implements(id)
             | Self::SharesTextWith(id)
             | Self::MayAffect(id) => Some(id),

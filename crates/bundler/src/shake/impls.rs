@@ -7,6 +7,8 @@ use crate::syntax::{Kind, Node};
 /// More than any real chain of aliases; it ends a cycle.
 const MAX_ALIASES: usize = 16;
 
+const NOT_FOR_NUMBERS: [&str; 4] = ["AsMut", "AsRef", "Index", "IndexMut"];
+
 pub struct Header {
     pub is_of_trait: bool,
     /// Each list holds the alternatives for one name, and is empty for a name outside the index.
@@ -25,8 +27,11 @@ impl Header {
         // That cannot be for std's conversions, nor for its traits on its own types.
         let name = trait_path.and_then(|node| Path::of(node.child(Kind::PATH)?).segments.pop());
         let is_conversion = name.is_some_and(|name| matches!(name.text, "From" | "TryFrom"));
+        // Std has none of these for a number, though, so ours may be the only one.
+        let may_be_alone = name.is_some_and(|name| NOT_FOR_NUMBERS.contains(&name.text))
+            && own_type.is_some_and(|node| matches!(node.tokens(), [word] if word.text != "str" && word.text.starts_with(char::is_lowercase)));
         let mut other_types = Vec::new();
-        if traits.is_empty() && (is_conversion || own_types.is_empty()) {
+        if traits.is_empty() && !may_be_alone && (is_conversion || own_types.is_empty()) {
             let nodes = trait_path.into_iter().chain(own_type).flat_map(Node::descendants);
             let types = nodes.filter(|node| node.kind() == Kind::PATH_TYPE);
             other_types.extend(types.map(|node| heads(Some(node))));
@@ -54,10 +59,9 @@ fn head(program: &Program, within: UnitId, node: Node, aliases: usize) -> Vec<Un
         _ => None,
     };
     let Some(path) = path.map(Path::of) else { return Vec::new() };
-    let parameters = unit.node.child(Kind::GENERIC_PARAM_LIST).into_iter().flat_map(Node::children);
     let first = path.segments.first().map(|token| token.name());
     let found = program.resolve(&path, Namespace::Type, unit.site);
-    let is_parameter = parameters.filter_map(Node::name).any(|name| Some(name.name()) == first);
+    let is_parameter = unit.parameters().any(|name| Some(name) == first);
     if is_parameter || found.members > 0 || found.units().count() < found.definitions.len() {
         return Vec::new();
     }

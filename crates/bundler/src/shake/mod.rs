@@ -6,10 +6,10 @@
 mod facts;
 mod impls;
 mod rules;
-mod std_traits;
 mod sweep;
 mod templates;
 mod walk;
+mod why;
 
 use facts::{Fact, Reason};
 use walk::Walk;

@@ -3,13 +3,13 @@
 //! Without types, a method call could mean any method of that name, so a member is live once its
 //! type or trait is live and live code has used its name.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::facts::{Fact, Inquiry, MemberUse, Reason};
 use super::impls::Header;
 use super::templates::Templates;
 use crate::names::{Callee, ImportForm, Program, Unit, UnitId, UnitKind};
-use crate::syntax::Kind;
+use crate::syntax::{Kind, Node};
 
 /// With one of these, the linker or the runtime finds an item that no code names.
 const FOUND_FROM_OUTSIDE: [&str; 6] =
@@ -20,6 +20,8 @@ pub struct KeepRules<'p, 'a> {
     headers: HashMap<UnitId, Header>,
     /// The members of each trait and impl by name.
     members: HashMap<(UnitId, &'a str), Vec<UnitId>>,
+    /// The names of constants and structs, which a pattern may match instead of binding them.
+    constants: HashSet<&'a str>,
     pub templates: Templates,
 }
 
@@ -35,7 +37,11 @@ impl<'p, 'a> KeepRules<'p, 'a> {
                 headers.insert(id, Header::of(program, id));
             }
         }
-        Self { program, headers, members, templates: Templates::find(program) }
+        let is_constant =
+            |unit: &&Unit| matches!(unit.node.kind(), Kind::CONST | Kind::STATIC | Kind::STRUCT);
+        let units = program.units().map(|(_, unit)| unit);
+        let constants = units.filter(is_constant).filter_map(|unit| unit.name).collect();
+        Self { program, headers, members, constants, templates: Templates::find(program) }
     }
 
     pub fn header(&self, id: UnitId) -> Option<&Header> {
@@ -44,6 +50,10 @@ impl<'p, 'a> KeepRules<'p, 'a> {
 
     pub fn members_named(&self, owner: UnitId, name: &'a str) -> &[UnitId] {
         self.members.get(&(owner, name)).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn may_name_a_constant(&self, name: &str) -> bool {
+        name.starts_with(char::is_uppercase) || self.constants.contains(name)
     }
 
     /// For a member of a trait's impl, the trait's members of that name.
@@ -55,7 +65,12 @@ impl<'p, 'a> KeepRules<'p, 'a> {
 
     /// Whether a unit can only be kept or dropped together with the one around it.
     pub fn goes_with_parent(&self, id: UnitId) -> bool {
-        is_part_of_parent(&self.program[id]) && self.templates.origin(id).is_none()
+        let program = self.program;
+        let is_rewritten = || {
+            !program.crate_of(id).provided.is_empty()
+                && program.outward(id).any(|outer| program.is_rewritten_by_attribute(outer))
+        };
+        is_part_of_parent(&program[id]) && self.templates.origin(id).is_none() || is_rewritten()
     }
 
     /// Why the facts so far need a unit, if they do.
@@ -75,6 +90,7 @@ impl<'p, 'a> KeepRules<'p, 'a> {
             (UnitKind::Call(_), _) if unit.node.macro_name() == Some("global_asm") => {
                 Some(Reason::FoundFromOutside)
             }
+            _ if program.is_rewritten_by_attribute(id) => affects_crate(),
             (UnitKind::Impl, _) if self.headers[&id].is_of_trait => {
                 self.applies(id, facts).map(Reason::Implements)
             }
@@ -90,6 +106,16 @@ impl<'p, 'a> KeepRules<'p, 'a> {
                     && matches!(import.path.segments[0].text, "std" | "alloc") =>
             {
                 affects_parent()
+            }
+            // We cannot see which macros a crate that the judge provides has.
+            (UnitKind::Import(import), _)
+                if unit.node.attributes().any(|a| a.mentions("macro_use"))
+                    && program
+                        .crate_of(id)
+                        .provided
+                        .contains_key(import.path.segments[0].name()) =>
+            {
+                affects_crate()
             }
             // These two only check something, perhaps about the judge's machine.
             (UnitKind::Call(Callee::Std("compile_error")), _) => affects_parent(),
@@ -132,7 +158,13 @@ impl<'p, 'a> KeepRules<'p, 'a> {
         };
         let used = |how| facts.ask(Fact::Used(name, how)).map(Reason::NameUsedBy);
         match self.header(owner) {
-            None => facts.ask(Fact::TraitNamed(owner)).and_then(|_| used(MemberUse::Somehow)),
+            None => {
+                let as_object =
+                    || facts.ask(Fact::TraitObject(owner)).filter(|_| !needs_sized_self(member));
+                let by_name =
+                    facts.ask(Fact::TraitNamed(owner)).and_then(|_| used(MemberUse::Somehow));
+                by_name.or_else(|| as_object().map(Reason::InVtableFor))
+            }
             Some(header) if header.is_of_trait => match self.declarations_of(member) {
                 declared if declared.is_empty() => Some(with_owner),
                 declared => facts.first_live(declared).map(Reason::Implements),
@@ -153,6 +185,12 @@ impl<'p, 'a> KeepRules<'p, 'a> {
 
 fn is_found_from_outside(unit: &Unit) -> bool {
     unit.node.attributes().any(|a| FOUND_FROM_OUTSIDE.iter().any(|word| a.mentions(word)))
+}
+
+fn needs_sized_self(method: &Unit) -> bool {
+    let bounds = method.node.child(Kind::WHERE_CLAUSE).into_iter().flat_map(Node::children);
+    let mut on_self = bounds.map(Node::tokens).filter(|t| t[0].text == "Self" && !t[1].joint);
+    on_self.any(|tokens| tokens.iter().any(|token| token.text == "Sized"))
 }
 
 fn is_part_of_parent(unit: &Unit) -> bool {

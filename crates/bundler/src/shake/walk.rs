@@ -1,18 +1,14 @@
 //! Follows what live code mentions, nearest to `main` first, and asks the rules about the rest.
 
-use std::collections::{HashMap, HashSet, VecDeque};
-use std::rc::Rc;
+use std::collections::{HashSet, VecDeque};
 
 use super::facts::{Fact, Facts, MemberUse, Reason};
 use super::rules::KeepRules;
-use super::std_traits;
 use crate::names::{
-    Callee, Definition, ImportForm, Mention, Namespace, Path, Program, Resolution, ScopeId, Site,
-    UnitId, UnitKind,
+    Callee, Definition, ImportForm, Mention, Namespace, Path, Program, Resolution, ScopeId, Sight,
+    Site, Unit, UnitId, UnitKind,
 };
 use crate::syntax::{Kind, Node};
-
-type TraitsInSight<'a> = Rc<[(Definition<'a>, Vec<UnitId>)]>;
 
 pub struct Walk<'p, 'a> {
     program: &'p Program<'a>,
@@ -21,7 +17,7 @@ pub struct Walk<'p, 'a> {
     /// By unit; `None` for a dead one.
     pub reasons: Vec<Option<Reason>>,
     unvisited: VecDeque<UnitId>,
-    in_sight: HashMap<ScopeId, TraitsInSight<'a>>,
+    sight: Sight<'p, 'a>,
     looked_up: HashSet<(ScopeId, &'a str)>,
 }
 
@@ -33,7 +29,7 @@ impl<'p, 'a> Walk<'p, 'a> {
             facts: Facts::default(),
             reasons: vec![None; program.units().count()],
             unvisited: VecDeque::new(),
-            in_sight: HashMap::new(),
+            sight: Sight::new(program),
             looked_up: HashSet::new(),
         };
         if let Some(root) = program.root(program.binary().id) {
@@ -113,7 +109,7 @@ impl<'p, 'a> Walk<'p, 'a> {
         match &unit.kind {
             // Lookups have marked what they needed of an import that can be dropped.
             UnitKind::Import(import)
-                if unit.is_expanded || import.form == ImportForm::ExternCrate =>
+                if import.form == ImportForm::ExternCrate || self.rules.goes_with_parent(id) =>
             {
                 program.imported(id).iter().for_each(|found| self.mark_all(found, id));
             }
@@ -146,9 +142,15 @@ impl<'p, 'a> Walk<'p, 'a> {
                     Definition::Unit(id) => program[id].node.kind() != Kind::FN,
                     Definition::Foreign(name) => name.starts_with(char::is_uppercase),
                 };
-                if found.definitions.iter().any(may_match) {
+                // Even a function matters here, if it hides a constant.
+                if found.definitions.iter().any(may_match)
+                    || self.rules.may_name_a_constant(path.segments[0].name())
+                {
                     self.mark_all(&found, user);
                 }
+            }
+            Mention::Object(path, site) => {
+                self.use_as_objects(&program.resolve(path, Namespace::Type, *site), user)
             }
             Mention::Path(path, namespace, site) => {
                 let found = program.resolve(path, *namespace, *site);
@@ -157,6 +159,22 @@ impl<'p, 'a> Walk<'p, 'a> {
                     found.units().for_each(|id| self.facts.learn(Fact::TraitNamed(id), user));
                 }
                 self.use_members(user, path, &found, *site);
+            }
+        }
+    }
+
+    /// A trait's vtable has its supertraits' methods too.
+    fn use_as_objects(&mut self, found: &Resolution, user: UnitId) {
+        let program = self.program;
+        for id in found.units().filter(|&id| matches!(program[id].kind, UnitKind::Trait)) {
+            if self.facts.holds(Fact::TraitObject(id)) {
+                continue;
+            }
+            self.facts.learn(Fact::TraitObject(id), user);
+            for mention in &program[id].mentions {
+                if let Mention::Path(path, Namespace::Type, site) = mention {
+                    self.use_as_objects(&program.resolve(path, Namespace::Type, *site), user);
+                }
             }
         }
     }
@@ -173,7 +191,16 @@ impl<'p, 'a> Walk<'p, 'a> {
     fn use_members(&mut self, user: UnitId, path: &Path<'a>, found: &Resolution<'a>, site: Site) {
         let program = self.program;
         // In `u8::zero()`, a module of that name hides the type only if it has a `zero`.
-        let count = if found.definitions.is_empty() { 1 } else { found.members };
+        let count = match &path.segments[..] {
+            // The index does not know that a generic parameter hides a module.
+            [first, rest @ ..]
+                if found.members < rest.len() && self.is_parameter(user, first.name()) =>
+            {
+                rest.len()
+            }
+            _ if found.definitions.is_empty() => 1,
+            _ => found.members,
+        };
         let members = &path.segments[path.segments.len().saturating_sub(count)..];
         let Some((first, rest)) = members.split_first() else { return };
         let mut uses = vec![MemberUse::Somehow];
@@ -189,6 +216,12 @@ impl<'p, 'a> Walk<'p, 'a> {
         }
         uses.into_iter().for_each(|how| self.use_member(user, first.name(), how, site));
         rest.iter().for_each(|name| self.use_member(user, name.name(), MemberUse::AnyType, site));
+    }
+
+    fn is_parameter(&self, user: UnitId, name: &str) -> bool {
+        let outward = self.program.outward(user).map(|id| &self.program[id]);
+        let items = outward.take_while(|unit| !matches!(unit.kind, UnitKind::Module(_)));
+        items.flat_map(Unit::parameters).any(|parameter| parameter == name)
     }
 
     /// `Self` is the type that the nearest impl is for, or that is being defined.
@@ -209,27 +242,16 @@ impl<'p, 'a> Walk<'p, 'a> {
         if !self.looked_up.insert((site.scope, name)) {
             return;
         }
-        let program = self.program;
-        let in_sight =
-            self.in_sight.entry(site.scope).or_insert_with(|| program.traits_in_sight(site).into());
-        for (definition, via) in in_sight.clone().iter() {
-            let members = match *definition {
-                Definition::Unit(id) if self.has_opaque_members(id) => Some(vec![id]),
-                Definition::Unit(id) => {
-                    Some(self.rules.members_named(id, name).to_vec()).filter(|m| !m.is_empty())
+        let providers = self.sight.providers(name, site);
+        for id in providers.traits {
+            // If the trait has no such member, a macro in it may write one.
+            match self.rules.members_named(id, name).to_vec() {
+                none if none.is_empty() => self.mark(id, Reason::NameUsedBy(user)),
+                members => {
+                    members.into_iter().for_each(|id| self.mark(id, Reason::NameUsedBy(user)))
                 }
-                Definition::Foreign(item) => std_traits::may_provide(item, name).then(Vec::new),
-            };
-            if let Some(members) = members {
-                members.iter().for_each(|&id| self.mark(id, Reason::NameUsedBy(user)));
-                via.iter().for_each(|&id| self.mark(id, Reason::OnTheWayFrom(user)));
             }
         }
-    }
-
-    fn has_opaque_members(&self, id: UnitId) -> bool {
-        let program = self.program;
-        let mut children = program[id].children.iter();
-        children.any(|&child| matches!(program[child].kind, UnitKind::Call(Callee::Opaque)))
+        providers.via.into_iter().for_each(|id| self.mark(id, Reason::OnTheWayFrom(user)));
     }
 }

@@ -1,6 +1,6 @@
 //! Attributes, and the predicates of `cfg`.
 
-use super::{Kind, Node, Token, split_at_commas};
+use super::{Kind, Node, Token, split_at_commas, tree_len};
 
 #[derive(Clone, Copy)]
 pub struct Attribute<'a> {
@@ -104,4 +104,26 @@ pub fn decide(predicate: &[Token], option: &dyn Fn(&str, Option<&str>) -> Option
     };
     let as_written = || predicate.iter().map(|token| token.text).collect::<Vec<_>>().join(" ");
     known.map_or_else(|| Truth::Open(as_written()), Truth::Known)
+}
+
+/// The predicate and the code of each arm of `cfg_select!`. The predicate `_` is empty.
+pub fn select_arms<'t, 'a>(mut rest: &'t [Token<'a>]) -> Option<Vec<[&'t [Token<'a>]; 2]>> {
+    let mut arms = Vec::new();
+    while !rest.is_empty() {
+        let arrow = rest.windows(2).position(|pair| (pair[0].text, pair[1].text) == ("=", ">"))?;
+        let predicate = if rest[0].kind == Kind::UNDERSCORE { &[] } else { &rest[..arrow] };
+        rest = &rest[arrow + 2..];
+        let code = match rest.first()?.kind {
+            Kind::L_CURLY => {
+                let block = rest.split_off(..tree_len(rest))?;
+                block.get(1..block.len() - 1)?
+            }
+            _ => rest.split_off(..split_at_commas(rest)[0].len())?,
+        };
+        if rest.first().is_some_and(|token| token.kind == Kind::COMMA) {
+            rest = &rest[1..];
+        }
+        arms.push([predicate, code]);
+    }
+    Some(arms)
 }

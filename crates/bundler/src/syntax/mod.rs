@@ -8,7 +8,7 @@ mod trivia;
 
 pub use ra_ap_parser::SyntaxKind as Kind;
 
-pub use attribute::{Attribute, Truth, decide};
+pub use attribute::{Attribute, Truth, decide, select_arms};
 pub use token::{
     Fragment, Token, lex, macro_arguments, parser_input, span, split_at_commas, tree_len,
 };

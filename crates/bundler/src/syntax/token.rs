@@ -19,6 +19,8 @@ pub struct Token<'a> {
     pub joint: bool,
     /// A macro took this token as an argument.
     pub captured: bool,
+    /// A macro took just this token as one argument, so several could not stand in for it.
+    pub is_lone: bool,
     /// This token starts a captured fragment of so many tokens, which later macros see as one.
     pub fragment: Option<(Fragment, usize)>,
 }
@@ -28,6 +30,8 @@ pub struct Token<'a> {
 pub enum Fragment {
     Block,
     Expr,
+    /// `expr` before edition 2024, which takes neither `_` nor a `const` block.
+    OlderExpr,
     Ident,
     Item,
     Lifetime,
@@ -45,6 +49,11 @@ pub enum Fragment {
 impl<'a> Token<'a> {
     pub fn range(&self) -> Range<usize> {
         self.start..self.start + self.text.len()
+    }
+
+    /// Where it was written.
+    pub fn origin(&self) -> (CrateId, usize) {
+        (self.krate, self.start)
     }
 
     pub fn name(&self) -> &'a str {
@@ -69,10 +78,19 @@ impl<'a> Token<'a> {
         Self { kind, text, joint: false, fragment: None, ..*self }
     }
 
+    /// The value of a `doc` attribute that stands for a comment; its text is the comment's.
+    pub fn is_doc_comment(&self) -> bool {
+        self.kind == Kind::STRING && self.text.starts_with('/')
+    }
+
     /// The value of a string literal.
     pub fn string(&self) -> Option<String> {
         if self.kind != Kind::STRING {
             return None;
+        }
+        if self.is_doc_comment() {
+            let closing = if self.text.starts_with("/*") { 2 } else { 0 };
+            return Some(self.text.get(3..self.text.len() - closing)?.to_owned());
         }
         let body = self.text.get(self.text.find('"')? + 1..self.text.rfind('"')?)?;
         if self.text.starts_with('r') {
@@ -111,6 +129,7 @@ pub fn lex(text: &str, krate: CrateId, edition: Edition) -> Result<Vec<Token<'_>
             edition,
             joint: false,
             captured: false,
+            is_lone: false,
             fragment: None,
         };
         if let Some(last) = tokens.last_mut() {

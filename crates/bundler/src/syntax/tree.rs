@@ -185,11 +185,22 @@ impl<'a> Node<'a> {
         Some(self.child(Kind::PATH)?.tokens().last()?.name())
     }
 
-    /// Outer attributes, then those at the top of a module's braces.
+    /// Outer attributes, then those at the top of an item's braces.
     pub fn attributes(self) -> impl Iterator<Item = Attribute<'a>> {
-        let inner = self.child(Kind::ITEM_LIST).into_iter().flat_map(|list| list.children());
         let leading = |node: &Self| node.kind() == Kind::ATTR;
-        self.children().filter(leading).chain(inner.take_while(leading)).map(Attribute::of)
+        let inner = self.braces().into_iter().flat_map(Self::children).take_while(leading);
+        self.children().filter(leading).chain(inner).map(Attribute::of)
+    }
+
+    /// An item's braces, where inner attributes may stand.
+    pub fn braces(self) -> Option<Self> {
+        match self.kind() {
+            Kind::MODULE => self.child(Kind::ITEM_LIST),
+            Kind::IMPL | Kind::TRAIT => self.child(Kind::ASSOC_ITEM_LIST),
+            Kind::EXTERN_BLOCK => self.child(Kind::EXTERN_ITEM_LIST),
+            Kind::FN => self.child(Kind::BLOCK_EXPR)?.child(Kind::STMT_LIST),
+            _ => None,
+        }
     }
 
     pub fn attribute(self, name: &str) -> Option<Attribute<'a>> {

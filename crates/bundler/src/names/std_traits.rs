@@ -37,17 +37,38 @@ const PREFIXES: [(&str, &str); 4] = [
 /// `AddAssign` has `add_assign`, and so on.
 const OPERATORS: &str = "Add BitAnd BitOr BitXor Div Mul Neg Not Rem Shl Shr Sub";
 
-/// The rest, and the modules that a glob may take traits from. Any method may be theirs.
+/// The rest. Any method may be theirs.
 const OTHERS: &str = "AsFd AsHandle AsRawFd AsRawHandle AsRawSocket AsSocket AsMut AsRef Clone \
     Default DoubleEndedIterator Drop Eq ExactSizeIterator Extend From FromRawFd FromRawHandle \
     FromRawSocket Future GlobalAlloc Into IntoFuture IntoIterator IntoRawFd IntoRawHandle \
-    IntoRawSocket Iterator Ord PartialEq PartialOrd SliceIndex ToOwned ToSocketAddrs ToString Wake \
-    alloc any ascii borrow convert error fd ffi fmt fs future hash io iter net ops prelude process \
-    rust_2021 rust_2024 str task thread v1";
+    IntoRawSocket Iterator Ord PartialEq PartialOrd SliceIndex ToOwned ToSocketAddrs ToString Wake";
+
+/// The modules that a glob may take traits from.
+const MODULES: &str = "alloc any ascii borrow convert error fd ffi fmt fs future hash io iter net \
+    ops prelude process rust_2021 rust_2024 str task thread v1";
+
+fn lists(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
+fn with_known_methods() -> impl Iterator<Item = &'static str> {
+    let rows = METHODS.iter().chain(&PREFIXES).map(|row| row.0);
+    rows.chain([OPERATORS]).flat_map(|names| names.split(' '))
+}
+
+pub fn is_trait(item: &str) -> bool {
+    let plain = item.trim_end_matches("Assign");
+    with_known_methods().any(|name| name == plain) || may_provide(item, "")
+}
+
+/// The traits with `method` that a glob from this module may bring; `_` is any other.
+pub fn behind_glob(module: &str, method: &str) -> Vec<&'static str> {
+    let known = with_known_methods().filter(|name| may_provide(name, method));
+    if lists(MODULES, module) { known.chain(["_"]).collect() } else { Vec::new() }
+}
 
 /// Whether an import of `item` from std may be what makes `method` callable.
 pub fn may_provide(item: &str, method: &str) -> bool {
-    let lists = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
     let row = |table: &[(&str, &'static str)]| {
         table.iter().find(|row| lists(row.0, item)).map(|row| row.1)
     };

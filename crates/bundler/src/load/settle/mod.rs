@@ -1,0 +1,183 @@
+//! Settles what only expansion can tell: which tokens in macros are cfgs, and the values of `env!`,
+//! `include_str!`, `line!` and their kin. It needs every crate, since a macro's caller decides them.
+//!
+//! Each use asks for an edit where its tokens were written. If no edit there can serve all uses,
+//! the call that leads to it is replaced by its expansion, and we look again.
+
+mod constants;
+mod predicates;
+mod unfold;
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::mem::take;
+use std::ops::Range;
+
+use super::cfg::Configurer;
+use super::files::Gatherer;
+use super::settings::Settings;
+use crate::error::{Error, Result};
+use crate::graph::Graph;
+use crate::krate::{Crate, CrateEdits, CrateId, Role};
+use crate::names::{Callee, Forest, Mention, Program, UnitId, UnitKind};
+use crate::syntax::{Kind, Token, tree_len};
+
+/// How many levels of macro calls may be replaced by their expansions.
+const MAX_UNFOLDINGS: usize = 8;
+
+pub fn settle(crates: &mut [Crate], graph: &Graph) -> Result<()> {
+    if !crates.iter().any(may_have_work) {
+        return Ok(());
+    }
+    let targets: Vec<_> = crates.iter().map(|krate| krate.target.clone()).collect();
+    let real = targets.iter().enumerate().filter(|(_, target)| !target.is_proc_macro);
+    let settings = real.map(|(id, target)| Ok((CrateId(id), Settings::of(target, graph)?)));
+    let settings: BTreeMap<CrateId, Settings> = settings.collect::<Result<_>>()?;
+    let cfgs = |krate, name: &str, value: Option<&str>| settings.get(&krate)?.option(name, value);
+
+    for round in 0.. {
+        let forest = Forest::default();
+        let program = Program::index_under(crates, &forest, &cfgs)?;
+        let mut plan = Plan::new(&program, graph);
+        constants::plan(&mut plan, &settings)?;
+        predicates::plan(&mut plan);
+        plan.part_quoted_paths();
+        let (mut edits, stuck) = plan.finish();
+        let (unfoldings, changed) = unfold::calls_leading_to(&program, &stuck);
+        if changed.is_empty() || round == MAX_UNFOLDINGS {
+            trim_exported_macros(&program, &settings, &mut edits);
+            return edits.apply(crates);
+        }
+        unfoldings.apply(crates)?;
+        for id in changed {
+            crates[id.0].source = Gatherer::again(settings[&id], &crates[id.0].source)?;
+        }
+    }
+    Ok(())
+}
+
+/// Why a unit that the program uses cannot be bundled, if loading had to leave something in it.
+pub fn leftover(program: &Program, id: UnitId, graph: &Graph) -> Result<()> {
+    let unit = &program[id];
+    if let (UnitKind::Module(_), Some(name)) = (&unit.kind, unit.node.name())
+        && unit.node.braces().is_none()
+    {
+        let cause = "cannot find this module's file: a macro declares it";
+        return Err(Error::at(&program.place(name), cause));
+    }
+    constants::leftover(program, id)?;
+    predicates::leftover(program, id, graph)
+}
+
+/// A quick look that spares most programs the index. Attributes outside macros are done by now.
+fn may_have_work(krate: &Crate) -> bool {
+    let Ok(tokens) = krate.tokens() else { return true };
+    let mut macro_end = 0;
+    (0..tokens.len()).any(|at| {
+        let name = tokens[at].name();
+        let is_called = tokens.get(at + 1).is_some_and(|next| next.kind == Kind::BANG);
+        if is_called && at >= macro_end {
+            let group = (at + 2 + usize::from(name == "macro_rules")).min(tokens.len());
+            macro_end = group + tree_len(&tokens[group..]);
+        }
+        // In an import, the macro may get another name.
+        let is_renamed = tokens.get(at + 1).is_some_and(|next| next.kind == Kind::AS_KW);
+        matches!(name, "cfg" | "cfg_attr" | "cfg_select") && (at < macro_end || is_renamed)
+            || name == "stringify" && is_own_library(krate)
+            || constants::NAMES.contains(&name) && (is_called || is_renamed)
+    })
+}
+
+fn is_own_library(krate: &Crate) -> bool {
+    !krate.target.is_binary && krate.target.role != Role::ThirdParty
+}
+
+/// What one use wants a stretch of text to become.
+struct Wish {
+    /// `None` leaves it as it is.
+    text: Option<String>,
+    unit: UnitId,
+    /// Without it the program would mean something else.
+    is_needed: bool,
+}
+
+struct Plan<'p, 'a> {
+    program: &'p Program<'a>,
+    graph: &'p Graph,
+    wishes: BTreeMap<(CrateId, usize, usize), Vec<Wish>>,
+    /// Units that need an edit, but have no place for it.
+    stuck: BTreeSet<UnitId>,
+    stringified: HashSet<(CrateId, usize)>,
+}
+
+impl<'p, 'a> Plan<'p, 'a> {
+    fn new(program: &'p Program<'a>, graph: &'p Graph) -> Self {
+        let calls = program.units().map(|(_, unit)| unit);
+        let quotes =
+            calls.filter(|unit| matches!(unit.kind, UnitKind::Call(Callee::Std("stringify"))));
+        let stringified = quotes.flat_map(|unit| unit.arguments()).map(Token::origin).collect();
+        Self { program, graph, wishes: BTreeMap::new(), stuck: BTreeSet::new(), stringified }
+    }
+
+    fn is_stringified(&self, token: &Token) -> bool {
+        self.stringified.contains(&token.origin())
+    }
+
+    /// Linking rewrites a library's `crate::`, which must not change what `stringify!` prints.
+    fn part_quoted_paths(&mut self) {
+        let program = self.program;
+        for (id, unit) in program.units().filter(|&(id, _)| is_own_library(program.crate_of(id))) {
+            let is_quoted = |mention: &Mention| match mention {
+                Mention::Path(path, ..) => path
+                    .segments
+                    .first()
+                    .is_some_and(|first| first.text == "crate" && self.is_stringified(first)),
+                _ => false,
+            };
+            if unit.mentions.iter().any(is_quoted) {
+                self.stuck.insert(id);
+            }
+        }
+    }
+
+    fn wish(&mut self, krate: CrateId, range: Range<usize>, wish: Wish) {
+        self.wishes.entry((krate, range.start, range.end)).or_default().push(wish);
+    }
+
+    fn finish(mut self) -> (CrateEdits, BTreeSet<UnitId>) {
+        let mut edits = CrateEdits::default();
+        for ((krate, start, end), mut wishes) in self.wishes {
+            if wishes.iter().any(|wish| wish.text != wishes[0].text) {
+                self.stuck
+                    .extend(wishes.iter().filter(|wish| wish.is_needed).map(|wish| wish.unit));
+            } else if let Some(text) = take(&mut wishes[0].text) {
+                edits.of(krate).replace(start..end, text);
+            }
+        }
+        (edits, self.stuck)
+    }
+}
+
+/// Cuts from an exported macro what is switched off in every crate that calls it.
+fn trim_exported_macros(
+    program: &Program,
+    settings: &BTreeMap<CrateId, Settings>,
+    edits: &mut CrateEdits,
+) {
+    for (id, unit) in program.units() {
+        if !matches!(unit.kind, UnitKind::Macro { exported: true }) || unit.is_expanded {
+            continue;
+        }
+        let callers: BTreeSet<_> = program.calls_of(id).map(|call| program[call].krate).collect();
+        let mut versions = callers.iter().map(|caller| {
+            let mut configurer =
+                Configurer::new(settings[caller], program.crate_of(id).source.text());
+            configurer.macro_rules(unit.node);
+            configurer.edits
+        });
+        if let Some(first) = versions.next()
+            && versions.all(|other| other == first)
+        {
+            edits.of(unit.krate).extend(first);
+        }
+    }
+}

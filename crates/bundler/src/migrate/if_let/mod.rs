@@ -1,0 +1,187 @@
+//! `if let` across edition 2024, which drops the temporaries of the value before `else`, and not
+//! at the end of the statement. With `cell.borrow().get(k)` that decides whether `else` may borrow.
+//!
+//! rustc's lint misses a guard behind `Deref`, and has no fix for the way down. So we find the
+//! temporaries ourselves, ask rustc which have destructors, and give those `if let`s a form that
+//! means the same in every edition.
+
+mod rewrite;
+mod temporaries;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use rewrite::{Rewrite, Rewriter};
+
+use super::builds::Builds;
+use crate::Edition;
+use crate::error::Result;
+use crate::krate::{Crate, CrateId, Role};
+use crate::names::{Forest, Program, UnitKind};
+use crate::source::Edits;
+use crate::syntax::{Kind, Node};
+
+/// An `if let` that has temporaries, and changes its edition.
+struct Candidate {
+    /// `None` if we know no way to write it.
+    rewrite: Option<Rewrite>,
+    /// The temporaries to ask rustc about. Without any, it is rewritten unasked.
+    probes: Vec<Range<usize>>,
+}
+
+/// By crate and the offset of `if`.
+#[derive(Default)]
+pub struct IfLets(BTreeMap<CrateId, BTreeMap<usize, Candidate>>);
+
+impl IfLets {
+    pub fn find(crates: &[Crate], edition: Edition) -> Result<Self> {
+        let crosses = |own: Edition| (own < Edition::E2024) != (edition < Edition::E2024);
+        let mut found = Self::default();
+        if !crates
+            .iter()
+            .any(|krate| krate.needed && crosses(krate.edition) && has_let_in_condition(krate))
+        {
+            return Ok(found);
+        }
+        let forest = Forest::default();
+        let program = Program::index(crates, &forest)?;
+        let rewriter = Rewriter::new(&program);
+        let trees = program.units().map(|(_, unit)| unit);
+        for unit in
+            trees.filter(|unit| unit.parent.is_none() || matches!(unit.kind, UnitKind::Expansion))
+        {
+            for node in unit.node.descendants().filter(|node| node.kind() == Kind::IF_EXPR) {
+                let Some(keyword) = node.own_token(Kind::IF_KW).filter(|t| crosses(t.edition))
+                else {
+                    continue;
+                };
+                let parts = condition_parts(node);
+                let Some(&first) = parts.iter().find(|part| part.kind() == Kind::LET_EXPR) else {
+                    continue;
+                };
+                let (is_up, is_chain) = (keyword.edition < edition, parts.len() > 1);
+                let temporaries = temporaries::of(first);
+                let can_show = node.own_token(Kind::ELSE_KW).is_some() || !is_up && is_tail(node);
+                if !is_chain && (temporaries.is_empty() || !can_show) {
+                    continue;
+                }
+                // A `match` is as good as an `if let` in code that nobody reads.
+                let is_worth_asking =
+                    !is_up || crates[keyword.krate.0].target.role != Role::ThirdParty;
+                let is_compiled =
+                    node.ancestors().chain([node]).all(|outer| outer.attribute("cfg").is_none());
+                let can_ask = is_worth_asking && is_compiled && !is_chain && !unit.is_expanded;
+                let probes =
+                    temporaries.iter().filter(|_| can_ask).map(|node| node.range()).collect();
+                let rewrite = if is_up {
+                    rewriter.as_match(node, first)
+                } else {
+                    rewriter.as_block(node, &parts)
+                };
+                let in_crate = found.0.entry(keyword.krate).or_default();
+                in_crate.entry(keyword.start).or_insert(Candidate { rewrite, probes });
+            }
+        }
+        Ok(found)
+    }
+
+    pub fn need_rustc_for(&self, krate: CrateId) -> bool {
+        self.of(krate).any(|(_, candidate)| !candidate.probes.is_empty())
+    }
+
+    /// The crate must be unchanged since [`Self::find`]. Returns a warning for each that stays.
+    pub fn rewrite(
+        &self,
+        krate: &mut Crate,
+        builds: &Builds,
+        edition: Edition,
+    ) -> Result<Vec<String>> {
+        let harmless = self.without_destructors(krate, builds)?;
+        let (mut rewrites, mut warnings) = (Vec::new(), Vec::new());
+        for (start, candidate) in self.of(krate.id).filter(|(start, _)| !harmless.contains(start)) {
+            match &candidate.rewrite {
+                Some(rewrite) => rewrites.push(rewrite),
+                None if candidate.probes.is_empty() => {}
+                None => {
+                    let (place, own) = (krate.source.place(start), krate.edition);
+                    let what = super::IF_LET_DROPS;
+                    warnings
+                        .push(format!("{place}: editions {own} and {edition} differ in {what}"));
+                }
+            }
+        }
+        krate.edit(Rewrite::combined(&rewrites))?;
+        Ok(warnings)
+    }
+
+    /// Passes each temporary through a `let _`, of which a lint says whether it runs a destructor.
+    fn without_destructors(&self, krate: &Crate, builds: &Builds) -> Result<BTreeSet<usize>> {
+        let mut asked = BTreeSet::new();
+        // An outer probe's text stands around an inner one's, also where both start or end.
+        let mut insertions: BTreeMap<usize, String> = BTreeMap::new();
+        for (start, candidate) in self.of(krate.id) {
+            for range in &candidate.probes {
+                let name = format!("probe_{start}");
+                let dead_end = format!("if false {{ let _ = {{ {name} }}; loop {{}} }}");
+                insertions.entry(range.start).or_default().push_str("(match ");
+                let end = format!(" {{ {name} => {{ {dead_end} {name} }} }})");
+                insertions.entry(range.end).or_default().insert_str(0, &end);
+                asked.insert(start);
+            }
+        }
+        if asked.is_empty() {
+            return Ok(asked);
+        }
+        let mut edits = Edits::default();
+        insertions.into_iter().for_each(|(offset, text)| edits.insert(offset, text));
+        let probed = krate.source.edited(edits)?;
+        let flags = [
+            "--cap-lints=allow",
+            "--force-warn=let_underscore_drop",
+            "--force-warn=let_underscore_lock",
+        ];
+        let report = builds.check(krate, probed.text(), &flags)?;
+        if report.errors().next().is_some() {
+            return Ok(BTreeSet::new());
+        }
+        for diagnostic in &report.diagnostics {
+            let statement = probed.text()[diagnostic.offset()..].split(';').next();
+            let number =
+                statement.and_then(|text| text.split_once("{ probe_")?.1.strip_suffix(" }"));
+            if let Some(start) = number.and_then(|number| number.parse().ok()) {
+                asked.remove(&start);
+            }
+        }
+        Ok(asked)
+    }
+
+    fn of(&self, krate: CrateId) -> impl Iterator<Item = (usize, &Candidate)> {
+        self.0.get(&krate).into_iter().flatten().map(|(&start, candidate)| (start, candidate))
+    }
+}
+
+fn has_let_in_condition(krate: &Crate) -> bool {
+    let tokens = krate.tokens().unwrap_or_default();
+    tokens
+        .windows(2)
+        .any(|pair| matches!(pair[0].kind, Kind::IF_KW | Kind::AMP) && pair[1].kind == Kind::LET_KW)
+}
+
+/// The operands of the `&&`s in a condition.
+fn condition_parts(conditional: Node) -> Vec<Node> {
+    let mut parts = Vec::new();
+    let mut rest = conditional.children().find(|child| child.kind() != Kind::ATTR);
+    while let Some(node) = rest {
+        let is_and =
+            node.kind() == Kind::BIN_EXPR && node.own_token(Kind::AMP).is_some_and(|amp| amp.joint);
+        parts.extend(if is_and { node.children().last() } else { Some(node) });
+        rest = node.children().next().filter(|_| is_and);
+    }
+    parts.reverse();
+    parts
+}
+
+/// Before 2024, the temporaries of a block's last expression outlive the block's variables.
+fn is_tail(node: Node) -> bool {
+    node.parent().is_some_and(|list| list.kind() == Kind::STMT_LIST)
+}

@@ -1,0 +1,54 @@
+//! Which parts of an expression may leave a value behind that has to be dropped.
+
+use crate::syntax::{Kind, Node};
+
+/// For `let pattern = value` in a condition; outer ones come before those inside them.
+pub fn of(condition: Node) -> Vec<Node> {
+    let (Some(pattern), Some(value)) = (condition.children().next(), condition.children().last())
+    else {
+        return Vec::new();
+    };
+    let mut found = Vec::new();
+    collect(value, !takes_any_some(pattern), &mut found);
+    found
+}
+
+/// Then `else` has only a `None` to drop.
+fn takes_any_some(pattern: Node) -> bool {
+    let is_variable =
+        |node: Node| node.name().is_some_and(|name| !name.name().starts_with(char::is_uppercase));
+    let mut inside = pattern.children().skip(1).flat_map(Node::descendants);
+    pattern.kind() == Kind::TUPLE_STRUCT_PAT
+        && pattern.tokens()[0].text == "Some"
+        && inside.all(|node| match node.kind() {
+            Kind::IDENT_PAT => is_variable(node),
+            kind => {
+                matches!(kind, Kind::NAME | Kind::REF_PAT | Kind::TUPLE_PAT | Kind::WILDCARD_PAT)
+            }
+        })
+}
+
+/// `is_held` is false where the value is moved on, as an argument is.
+fn collect<'a>(node: Node<'a>, is_held: bool, found: &mut Vec<Node<'a>>) {
+    use Kind::*;
+    let is_value = match node.kind() {
+        CALL_EXPR | METHOD_CALL_EXPR | MACRO_EXPR | RECORD_EXPR | TUPLE_EXPR | ARRAY_EXPR => true,
+        AWAIT_EXPR | TRY_EXPR | BIN_EXPR | BLOCK_EXPR | IF_EXPR | MATCH_EXPR => true,
+        // A unit struct, but no variable and no static.
+        PATH_EXPR => node.tokens().last().is_some_and(|name| {
+            name.text.starts_with(char::is_uppercase) && name.text.contains(char::is_lowercase)
+        }),
+        _ => false,
+    };
+    found.extend((is_held && is_value).then_some(node));
+    for (index, child) in node.children().enumerate() {
+        let is_held = match node.kind() {
+            CLOSURE_EXPR | BLOCK_EXPR | IF_EXPR | MACRO_EXPR | PATH_EXPR => return,
+            PAREN_EXPR => is_held,
+            METHOD_CALL_EXPR | FIELD_EXPR | INDEX_EXPR | MATCH_EXPR => index == 0,
+            REF_EXPR | PREFIX_EXPR | BIN_EXPR => true,
+            _ => false,
+        };
+        collect(child, is_held, found);
+    }
+}
