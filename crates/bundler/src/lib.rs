@@ -23,6 +23,8 @@ mod compare;
 
 // What they share.
 mod cache;
+#[cfg(test)]
+mod dumps;
 mod edition;
 mod error;
 mod judge;
@@ -125,9 +127,33 @@ pub struct Bundle {
 /// It runs Cargo and rustc, and keeps a cache in `bundle-cache` under Cargo's target directory.
 /// It does not run the result.
 pub fn bundle(options: &Options) -> Result<Bundle, Error> {
+    on_a_large_stack(|| run_stages(options))
+}
+
+/// The chain of uses from `main` that keeps an item, as text. `name` is the end of its path.
+#[doc(hidden)]
+pub fn why(options: &Options, name: &str) -> Result<String, Error> {
+    inspect(options, |program| shake::mark(program, !options.shake).why(program, name))
+}
+
+/// Shows `look` the program as shaking sees it.
+fn inspect<T: Send>(
+    options: &Options,
+    look: impl FnOnce(&names::Program) -> Result<T, Error> + Send,
+) -> Result<T, Error> {
+    on_a_large_stack(|| {
+        let graph = graph::Graph::resolve(options)?;
+        let mut crates = load::Loader::new(&graph).crates()?;
+        load::settle(&mut crates, &graph)?;
+        let forest = names::Forest::default();
+        look(&names::Program::index(&crates, &forest)?)
+    })
+}
+
+fn on_a_large_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-        let worker = thread.spawn_scoped(scope, || run_stages(options));
+        let worker = thread.spawn_scoped(scope, work);
         let worker =
             worker.map_err(|error| Error::Setup(format!("cannot start a thread: {error}")))?;
         worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))

@@ -3,7 +3,7 @@
 use super::UnitId;
 use crate::krate::CrateId;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Namespace {
     Type,
     Value,

@@ -34,7 +34,7 @@ pub enum MemberUse {
 }
 
 /// Why a unit is live. Most reasons name a unit that was live before it.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub enum Reason {
     Entry,
     FoundFromOutside,

@@ -44,6 +44,10 @@ impl Marks {
         self.reasons[unit.0].is_some()
     }
 
+    pub fn reason(&self, unit: UnitId) -> Option<Reason> {
+        self.reasons[unit.0]
+    }
+
     pub fn is_reached(&self, unit: UnitId) -> bool {
         self.reached[unit.0]
     }

@@ -40,7 +40,7 @@ impl Marks {
     }
 
     fn chain(&self, program: &Program, id: UnitId) -> String {
-        let link = |id: UnitId| Some((id, self.reasons[id.0]?));
+        let link = |id: UnitId| Some((id, self.reason(id)?));
         let mut links: Vec<_> = successors(link(id), |(_, reason)| link(reason.cause()?)).collect();
         links.retain(|&(id, _)| !matches!(program[id].kind, UnitKind::Expansion | UnitKind::Use));
         let steps = links.iter().rev().map(|&(id, reason)| {
