@@ -8,23 +8,31 @@ use crate::compare::pairing::Both;
 
 const PLAIN: &str = "core::panicking::panic";
 const ASSERTION: &[u8] = b"assertion failed: ";
-const UNREACHABLE: &[u8] = b"internal error: entered unreachable code: ";
 /// No fixed message takes more instructions.
 const LONGEST: usize = 16;
 
+/// The functions that start a panic, each with what it puts before the message that it is given.
+const STARTS: [(&str, &str); 9] = [
+    (PLAIN, ""),
+    ("core::panicking::panic_fmt", ""),
+    ("core::panicking::panic_display::<&str>", ""),
+    ("core::panicking::panic_str_2015", ""),
+    ("core::panicking::unreachable_display::<&str>", "internal error: entered unreachable code: "),
+    ("std::panicking::begin_panic::<&str>", ""),
+    ("std::panic::panic_any::<&str>", ""),
+    // Some compilers define these two where `panic!` stands.
+    ("::panic_cold_display::<&str>", ""),
+    ("::panic_cold_explicit", "explicit panic"),
+];
+
 pub fn starts_a_panic(function: Symbol) -> bool {
-    function.name.contains("panic") && {
-        let path = function.path();
-        let (name, argument) = path.split_once("::<").unwrap_or((&path, "&str>"));
-        let names = [
-            PLAIN,
-            "core::panicking::panic_fmt",
-            "core::panicking::panic_display",
-            "std::panicking::begin_panic",
-            "std::panic::panic_any",
-        ];
-        names.contains(&name) && argument == "&str>"
-    }
+    opening_words(function).is_some()
+}
+
+fn opening_words(function: Symbol) -> Option<&'static str> {
+    let path = function.name.contains("panic").then(|| function.path())?;
+    let is_it = |name: &str| path == name || name.starts_with("::") && path.ends_with(name);
+    STARTS.iter().find(|(name, _)| is_it(name)).map(|&(_, words)| words)
 }
 
 pub fn builds_a_message(function: Symbol) -> bool {
@@ -59,16 +67,24 @@ pub fn split_location<'i, 't>(call: &'i Instruction<'t>) -> Option<(&'i [Token<'
     Some((before, *location))
 }
 
+fn wraps_a_string(function: Symbol) -> bool {
+    let path = function.path();
+    let name = path
+        .strip_prefix("<core::fmt::Arguments>::")
+        .or(path.strip_prefix("core::fmt::Arguments::"));
+    matches!(name, Some("from_str" | "from_str_nonconst" | "new_const" | "new_const::<1>"))
+}
+
 fn run_to_panic<'b, 't>(body: &'b Body<'t>, cursor: Cursor) -> Option<Vec<&'b Instruction<'t>>> {
     let mut run = Vec::new();
     for instruction in body.run_from(cursor).take(LONGEST) {
         run.push(instruction);
         match (instruction.opcode(), instruction.callee()) {
-            ("extractvalue" | "getelementptr" | "store", _) => {}
+            ("extractvalue", _) => {}
             (_, Some(name)) if name.contains("panic") => {
                 return starts_a_panic(body.scope.symbol(name)).then_some(run);
             }
-            (_, Some(name)) if name.contains("Argument") || name.starts_with("llvm.memcpy.") => {}
+            (_, Some(name)) if name.contains("Argument") => {}
             _ => return None,
         }
     }
@@ -87,14 +103,9 @@ fn fixed_message<'t>(body: &Body<'t>, run: &[&Instruction<'t>]) -> Option<Vec<u8
     let mut strings = Vec::new();
     for (index, instruction) in run.iter().enumerate() {
         let is_last = index + 1 == run.len();
-        let is_plain = |callee: Symbol| {
-            let path = callee.path();
-            builds_a_message(callee)
-                && (!path.contains("rt::Argument") || path.ends_with("::new_display::<&str>"))
-        };
         let operands = if is_last { split_location(instruction)?.0 } else { &instruction.tokens };
         if !operands.iter().filter_map(|token| token.local()).all(is_own)
-            || !is_last && !body.callee(instruction).is_none_or(is_plain)
+            || !is_last && !body.callee(instruction).is_none_or(wraps_a_string)
         {
             return None;
         }
@@ -103,15 +114,8 @@ fn fixed_message<'t>(body: &Body<'t>, run: &[&Instruction<'t>]) -> Option<Vec<u8
             strings.push(string(body.scope.symbol(name))?);
         }
     }
-    match &strings[..] {
-        [message] => Some(message.clone()),
-        // Before 2021, `unreachable!` passes its message to a template.
-        [message, template] => {
-            let (_, words) = template.strip_suffix(b"\xC0\0")?.split_first()?;
-            (words == UNREACHABLE).then(|| [UNREACHABLE, message].concat())
-        }
-        _ => None,
-    }
+    let opening = opening_words(body.callee(run.last()?)?)?;
+    (strings.len() <= 1).then(|| [opening.as_bytes(), &strings.concat()].concat())
 }
 
 /// The text of a constant that is a string, or a reference to one whole string.

@@ -1,0 +1,310 @@
+//! The comparison: what it must catch, and what it must let pass.
+//!
+//! Each wrong bundle is a right one with one piece of text replaced. Each allowed difference has
+//! a program that needs it, and a wrong bundle that lies just beyond it.
+
+mod common;
+
+use common::Case;
+use gridjump_bundler::Edition::{E2018, E2021, E2024};
+use gridjump_bundler::{Bundle, Comparison, Edition, bundle, compare};
+use rstest::rstest;
+
+const NOISY: &str = "pub struct Noisy(pub u8);
+impl Drop for Noisy { fn drop(&mut self) { println!(\"{}\", self.0) } }
+impl Noisy { pub fn get(&self) -> Option<u8> { Some(self.0) } }";
+
+/// A binary that calls `kit::run`, bundled for one edition while `kit` is of another.
+struct Trial {
+    case: Case,
+    bundle: Bundle,
+}
+
+impl Trial {
+    fn across(from: Edition, to: Edition, library: &str) -> Self {
+        let case = Case::new(&format!(
+            "//- app/Cargo.toml\nedition = \"{to}\"\n[dependencies]\nkit.path = \"../kit\"
+//- app/src/main.rs\nfn main() {{ kit::run(std::env::args().count()) }}
+//- kit/Cargo.toml\nedition = \"{from}\"\n//- kit/src/lib.rs\n{library}\n{NOISY}\n"
+        ));
+        let bundle = bundle(&case.options()).unwrap();
+        Self { case, bundle }
+    }
+
+    fn of(library: &str) -> Self {
+        Self::across(E2021, E2021, library)
+    }
+
+    /// The bundle as it would be if the bundler had carried the library over untouched.
+    fn untouched(from: Edition, to: Edition, library: &str) -> Self {
+        let mut trial = Self::across(from, to, "pub fn run(_: usize) {}");
+        trial.case.write("kit/src/lib.rs", format!("{library}\n{NOISY}\n"));
+        trial.bundle.source = format!(
+            "fn main() {{ kit::run(std::env::args().count()) }}\npub mod kit {{ {library} {NOISY} }}"
+        );
+        trial
+    }
+
+    fn compare(&self) -> Comparison {
+        compare(&self.bundle, None, &[vec![]])
+    }
+
+    #[track_caller]
+    fn agrees(&self) -> &Self {
+        assert_eq!(self.compare(), Comparison::Same, "{}", self.bundle.source);
+        self
+    }
+
+    #[track_caller]
+    fn difference(&self) -> String {
+        match self.compare() {
+            Comparison::Differs(text) => text,
+            other => panic!("{other:?}\n{}", self.bundle.source),
+        }
+    }
+
+    #[track_caller]
+    fn difference_with(&mut self, right: &str, wrong: &str) -> String {
+        let source = self.bundle.source.clone();
+        assert!(source.contains(right), "{source}");
+        self.bundle.source = source.replacen(right, wrong, 1);
+        let difference = self.difference();
+        self.bundle.source = source;
+        difference
+    }
+}
+
+#[test]
+fn a_difference_names_its_function_line_and_cause() {
+    let mut trial = Trial::of(
+        "pub fn run(n: usize) {
+    let (first, second) = (Noisy(1), Noisy(2));
+    drop(first);
+    println!(\"{} {}\", scale(n), n.max(second.0.into()));
+    println!(\"done\");
+}
+fn scale(n: usize) -> usize {
+    n * 1009
+}",
+    );
+    trial.agrees();
+    let differences = [
+        trial.difference_with("1009", "1013"),
+        trial.difference_with("n.max(", "n.min("),
+        trial.difference_with("drop(first);", ""),
+        trial.difference_with("done", "dune"),
+    ];
+    // On Windows a path has backslashes.
+    let lines = differences.map(|text| text[text.find("lib.rs").unwrap()..].to_owned());
+    insta::assert_snapshot!(lines.join("\n"), @r#"
+    lib.rs:8: `kit::scale` differs in the bundle: it has 1013 in place of 1009; a cfg, `line!` or `stringify!` may give another value there
+    lib.rs:4: `kit::run` differs in the bundle: it uses `<usize as core::cmp::Ord>::min` in place of `<usize as core::cmp::Ord>::max`; a name or a macro may mean something else there
+    lib.rs:2: `kit::run` differs in the bundle: a value is dropped at another point
+    lib.rs:5: `kit::run` differs in the bundle: it has "dune\n" in place of "done\n"; a cfg, `line!` or `stringify!` may give another value there
+    "#);
+}
+
+#[rstest]
+#[case::operands("pub fn run(n: usize) { let m = n / 2; dbg!(n - m); }", "n - m", "m - n")]
+#[case::branches(
+    "pub fn run(n: usize) { if n > 1 { run(0) } }",
+    "{ run(0) }",
+    "{} else { run(0) }"
+)]
+#[case::order_of_drops(
+    "pub fn run(_: usize) { let (_a, _b); _a = Noisy(1); _b = Noisy(2); }",
+    "(_a, _b)",
+    "(_b, _a)"
+)]
+#[case::drop_only_on_a_panic(
+    "pub fn run(_: usize) { let _a = Noisy(1); std::process::exit(n()) } fn n() -> i32 { panic!() }",
+    "Noisy(1);",
+    "std::mem::ManuallyDrop::new(Noisy(1));"
+)]
+#[case::table(
+    "static T: [u8; 3] = [4, 5, 6]; pub fn run(n: usize) { dbg!(T[n]); }",
+    "5, 6",
+    "5, 7"
+)]
+#[case::one_static_for_two(
+    "static mut A: u8 = 0; static mut B: u8 = 0; pub fn run(_: usize) { unsafe { A = 1; B += 1 } }",
+    "B += 1",
+    "A += 1"
+)]
+#[case::method_in_a_vtable(
+    "trait T { fn f(&self) -> u8 { 1 } } impl T for u8 { fn f(&self) -> u8 { 2 } }
+     pub fn run(_: usize) { dbg!((&0u8 as &dyn T).f()); }",
+    "fn f(&self) -> u8 { 2 }",
+    ""
+)]
+#[case::repeated_value("pub fn run(n: usize) { dbg!([(n, 1u8); 40][n]); }", "40", "41")]
+#[case::allocator(
+    "#[global_allocator] static A: std::alloc::System = std::alloc::System; pub fn run(_: usize) {}",
+    "#[global_allocator]",
+    ""
+)]
+#[case::constructor(
+    "#[used] #[link_section = \".init_array\"] static I: extern \"C\" fn() = early;
+     extern \"C\" fn early() { dbg!(17); } pub fn run(_: usize) {}",
+    "17",
+    "18"
+)]
+#[case::unmangled_function(
+    "#[no_mangle] pub extern \"C\" fn hook() -> u8 { 17 } pub fn run(_: usize) {}",
+    "17",
+    "18"
+)]
+fn a_wrong_bundle_differs(#[case] library: &str, #[case] right: &str, #[case] wrong: &str) {
+    let mut trial = Trial::of(library);
+    trial.agrees();
+    trial.difference_with(right, wrong);
+}
+
+/// The bundle differs from the start in a way that is allowed, and `wrong` goes too far.
+#[rstest]
+#[case::assertion(
+    "pub fn run(n: usize) { assert!(n > crate::N) } const N: usize = 3;",
+    "n >",
+    "n <"
+)]
+#[case::message_of_an_assertion("pub fn run(n: usize) { assert!(n > 3, \"few\") }", "few", "low")]
+#[case::dbg(
+    "pub fn run(n: usize) { dbg!(); dbg!(n + crate::N); } const N: usize = 3;",
+    "n +",
+    "n *"
+)]
+#[case::like_dbg("pub fn run(n: usize) { eprintln!(\"[a.rs:1:2] n = {n}\") }", "1:2", "1:3")]
+#[case::type_name_in_a_panic(
+    "pub fn run(n: usize) { panic!(\"{} {n}\", std::any::type_name::<Noisy>()) }",
+    "{} {n}",
+    "{n} {}"
+)]
+#[case::type_ids(
+    "pub struct A; pub struct B;
+     pub fn run(_: usize) { let any: &dyn std::any::Any = &A; dbg!(any.is::<A>(), any.is::<B>()); }",
+    "is::<B>",
+    "is::<A>"
+)]
+fn an_allowance_goes_no_further(#[case] library: &str, #[case] right: &str, #[case] wrong: &str) {
+    let mut trial = Trial::of(library);
+    trial.agrees();
+    trial.difference_with(right, wrong);
+}
+
+#[rstest]
+#[case::location("println!(\"{}\", std::panic::Location::caller().line())", "`Location`")]
+#[case::type_name("println!(\"{}\", std::any::type_name::<Noisy>())", "`type_name`")]
+fn a_program_that_prints_its_own_places_differs(#[case] statement: &str, #[case] cause: &str) {
+    let difference = Trial::of(&format!("pub fn run(_: usize) {{ {statement} }}")).difference();
+    assert!(difference.contains(cause), "{difference}");
+}
+
+#[rstest]
+fn a_fixed_message_may_take_another_way_to_its_panic(#[values("", "#![no_std]")] head: &str) {
+    let library = format!(
+        "{head} extern crate std as other; use other::println; #[track_caller] pub fn run(n: usize) {{
+            assert!(n > 0, \"none\");
+            match n {{ 1 => panic!(), 2 => panic!(\"two\"), 3 => unreachable!(\"three\"),
+                       4 => panic!(\"{{}}\", n), 5 => unreachable!(\"{{}}\", n), _ => unreachable!() }}
+        }}"
+    );
+    let mut trial = Trial::across(E2018, E2021, &library);
+    trial.agrees();
+    trial.difference_with("\"two\"", "\"too\"");
+    trial.difference_with("\"three\"", "\"tree\"");
+}
+
+#[test]
+fn a_message_that_becomes_a_format_string_differs() {
+    Trial::untouched(E2018, E2021, "pub fn run(n: usize) { panic!(\"{n}\") }").difference();
+}
+
+#[test]
+fn an_arrays_into_iter_may_become_iter() {
+    let library = "pub fn run(n: usize) { for m in [n, 2].into_iter() { dbg!(m); } }";
+    Trial::across(E2018, E2021, library).agrees();
+    Trial::untouched(E2018, E2021, library).difference();
+}
+
+#[rstest]
+fn a_closure_may_capture_fields_in_place_of_variables(
+    #[values((E2018, E2021), (E2021, E2018))] editions: (Edition, Edition),
+) {
+    let (from, to) = editions;
+    let harmless = "pub fn run(n: usize) {
+        let (pair, noisy) = ((n, vec![n]), Noisy(1));
+        let owner = move || { let whole = &noisy; whole.0 };
+        dbg!((0..n).map(|i| i + pair.0 + pair.1.len()).sum::<usize>(), owner());
+        dbg!((move || pair.0 + 7)());
+    }";
+    let mut trial = Trial::untouched(from, to, harmless);
+    trial.agrees();
+    trial.difference_with("+ 7", "+ 8");
+
+    for closure in ["move || pair.0.0", "|| drop(pair.0)"] {
+        let library = format!(
+            "pub fn run(_: usize) {{ let pair = (Noisy(1), Noisy(2)); ({closure})(); println!() }}"
+        );
+        Trial::untouched(from, to, &library).difference();
+    }
+}
+
+#[rstest]
+fn memory_may_be_freed_at_another_point(
+    #[values((E2021, E2024), (E2024, E2021))] editions: (Edition, Edition),
+) {
+    let library = "use std::collections::{BTreeMap, HashSet};
+    pub fn run(n: usize) {
+        let _noisy = Noisy(1);
+        if let Some(m) = vec![n].first() { dbg!(m); } else { dbg!(tail(n)); }
+    }
+    fn tail(n: usize) -> usize {
+        let (text, map, _noisy) = (n.to_string(), BTreeMap::from([(n, vec![n])]), Noisy(2));
+        text.chars().collect::<HashSet<_>>().len() + Box::new(map.clone()).len()
+    }";
+    Trial::untouched(editions.0, editions.1, library).agrees();
+}
+
+#[rstest]
+#[case::destructor("if let None = Noisy(1).get() {} else { println!() }")]
+#[case::in_a_vec("if let None = vec![Noisy(1)].first() {} else { println!() }")]
+#[case::behind_a_vtable(
+    "if let None = Some(&(Box::new(Noisy(1)) as Box<dyn Send>)) {} else { println!() }"
+)]
+#[case::guard(
+    "let cell = std::cell::RefCell::new(0); if let 1 = *cell.borrow() {} else { cell.take(); };"
+)]
+#[case::count(
+    "let rc = std::rc::Rc::new(0); if let 1 = *rc.clone() {} else { dbg!(std::rc::Rc::strong_count(&rc)); };"
+)]
+#[case::raw_pointer("dbg!(unsafe { *{ vec![1].as_ptr() } });")]
+fn no_other_drop_may_move(#[case] body: &str) {
+    Trial::untouched(E2021, E2024, &format!("pub fn run(_: usize) {{ {body} }}")).difference();
+}
+
+#[test]
+fn each_set_of_cfgs_is_compared() {
+    let mut trial = Trial::of("pub fn run(_: usize) { #[cfg(ONLINE_JUDGE)] dbg!(17); }");
+    trial.bundle.source = trial.bundle.source.replace("17", "18");
+    trial.agrees();
+    let both_ways = compare(&trial.bundle, None, &[vec![], vec!["ONLINE_JUDGE".into()]]);
+    assert!(matches!(both_ways, Comparison::Differs(_)), "{both_ways:?}");
+}
+
+#[test]
+fn the_cache_notices_an_edit_to_a_module_of_a_library() {
+    let trial = Trial::of("pub fn run(_: usize) {}");
+    trial.case.write("kit/src/lib.rs", "mod inner; pub use inner::run;");
+    trial.case.write("kit/src/inner.rs", "pub fn run(_: usize) {}");
+    trial.agrees();
+    trial.case.write("kit/src/inner.rs", "pub fn run(n: usize) { dbg!(n); }");
+    trial.difference();
+}
+
+#[test]
+fn a_bundle_that_does_not_compile_is_not_confirmed() {
+    let mut trial = Trial::of("pub fn run(_: usize) {}");
+    trial.bundle.source.push_str("fn main() {}");
+    let Comparison::Unknown(cause) = trial.compare() else { panic!() };
+    assert!(cause.contains("defined multiple times"), "{cause}");
+}
