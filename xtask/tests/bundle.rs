@@ -61,7 +61,10 @@ fn writes_a_submission_and_the_same_bytes_to_stdout() {
     let ran = scratch.xtask(&["bundle", "7"]);
 
     let source = written(&scratch);
-    let facts = format!("{} bytes, edition 2024; compiled, and passed its 1 case\n", source.len());
+    let facts = format!(
+        "{} bytes, edition 2024; same program; compiled, and passed its 1 case\n",
+        source.len()
+    );
     assert_eq!((ran.code, &*ran.stderr), (Some(0), ""));
     assert!(ran.stdout.ends_with(&format!("boj-7.rs: {facts}")), "{ran:?}");
     insta::assert_snapshot!(source);

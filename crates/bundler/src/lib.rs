@@ -40,7 +40,7 @@ mod toolchain;
 use std::path::PathBuf;
 
 #[doc(hidden)]
-pub use compare::{Comparison, compare};
+pub use compare::{Comparison, compare, errors_of_original};
 pub use edition::Edition;
 pub use error::Error;
 #[doc(hidden)]

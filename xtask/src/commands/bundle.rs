@@ -1,6 +1,7 @@
 //! `cargo xtask bundle`
 
 mod clipboard;
+mod confirm;
 mod destination;
 mod make;
 mod rustc;
@@ -106,7 +107,7 @@ impl Args {
         let options = self.options(&solution, site.as_ref())?;
         let verifier = (!self.no_verify).then(|| self.verifier(&solution, site.as_ref(), rustc));
         match make::make(&solution, &options, verifier.transpose()?.as_ref())? {
-            Ok(Made { bundle, proof }) => {
+            Ok(Made { bundle, proof, .. }) => {
                 destination.write(&bundle, &summary(&bundle, &proof, site.as_ref()))?;
                 if self.copy {
                     match clipboard::copy(&bundle.source) {

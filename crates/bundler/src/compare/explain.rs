@@ -78,7 +78,8 @@ fn cause(
     let drops = |callee: Symbol| is_drop(callee) || callee.path().starts_with("core::mem::drop");
     let is_about_drops = chain.iter().any(|frame| frame.symbols.any(is_drop))
         || parting.is_some_and(|parting| parting.is_in_cleanup)
-        || numbers.is_none() && callees.any(|callee| callee.is_some_and(drops));
+        || (numbers.is_none() || other_callees.is_some())
+            && callees.any(|callee| callee.is_some_and(drops));
     let across = |since: Edition| {
         let own = original.editions().find(|&own| (own < since) != (edition < since))?;
         Some(format!("editions {own} and {edition} differ in"))

@@ -22,7 +22,7 @@ use std::sync::Arc;
 use std::{fs, thread};
 
 use allowed::captures::Carried;
-use build::{BUNDLE_CRATE, Builder, Built, CrateType, Recipe, Setup};
+use build::{BUNDLE_CRATE, Builder, Built, CrateType, Recipe};
 use ir::Module;
 pub use original::Original;
 use pairing::Both;
@@ -65,6 +65,18 @@ pub fn compare(bundle: &Bundle, rustc: Option<&Path>, cfg_sets: &[Vec<String>]) 
     }
 }
 
+/// rustc's report on the user's own files, if the original does not compile.
+pub fn errors_of_original(bundle: &Bundle, cfgs: &[String]) -> Option<String> {
+    let setup = bundle.original.setup(None).ok()?;
+    let error = Builder::new(&setup, flags(cfgs)).build(&bundle.original.binary).err()?.to_string();
+    error.split_once('\n').map(|(_, report)| report.to_owned()).filter(|report| !report.is_empty())
+}
+
+fn flags(cfgs: &[String]) -> Vec<String> {
+    let cfgs = cfgs.iter().map(|cfg| format!("--cfg={cfg}"));
+    FLAGS.map(str::to_owned).into_iter().chain(cfgs).collect()
+}
+
 /// Which program's IR could not be had.
 enum Failure {
     Original(Error),
@@ -76,18 +88,10 @@ fn compare_with(
     rustc: Option<&Path>,
     cfg_sets: &[Vec<String>],
 ) -> Result<Comparison, Failure> {
-    let original = &bundle.original;
-    let setup = Setup {
-        toolchain: original.toolchain.or_other(rustc).map_err(Failure::Bundle)?,
-        workspace_root: &original.workspace_root,
-        cache: &original.cache,
-        prebuilt: original.order.build(rustc).map_err(Failure::Original)?,
-    };
+    let setup = bundle.original.setup(rustc).map_err(Failure::Original)?;
     let mut result = Comparison::Unknown("no cfgs were given to compare under".to_owned());
     for cfgs in cfg_sets {
-        let flags = FLAGS.map(str::to_owned).into_iter();
-        let flags = flags.chain(cfgs.iter().map(|cfg| format!("--cfg={cfg}")));
-        result = Comparer { bundle, builder: Builder::new(&setup, flags.collect()) }.compare()?;
+        result = Comparer { bundle, builder: Builder::new(&setup, flags(cfgs)) }.compare()?;
         if result != Comparison::Same {
             break;
         }

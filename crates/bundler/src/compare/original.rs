@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use cargo_metadata::PackageId;
 
-use super::build::Recipe;
+use super::build::{Recipe, Setup};
 use crate::Edition;
 use crate::error::Result;
 use crate::graph::{Graph, Order, Role};
@@ -19,11 +19,11 @@ use crate::toolchain::Toolchain;
 pub struct Original {
     pub(super) binary: Arc<Recipe>,
     root_file: PathBuf,
-    pub(super) workspace_root: PathBuf,
-    pub(super) cache: PathBuf,
-    pub(super) toolchain: Toolchain,
+    workspace_root: PathBuf,
+    cache: PathBuf,
+    toolchain: Toolchain,
     /// The provided crates and procedural macros that it names.
-    pub(super) order: Order,
+    order: Order,
     /// The crates that the bundle takes from the judge, by the judge's names for them.
     pub(super) provided: BTreeMap<String, PackageId>,
     third_party_folders: Vec<PathBuf>,
@@ -78,6 +78,16 @@ impl Original {
         let provided = crates.iter().flat_map(|krate| krate.provided.values());
         self.provided = provided.map(|it| (it.crate_name(), it.package.id.clone())).collect();
         self
+    }
+
+    /// Has Cargo build what both programs link against, with `rustc` or else the workspace's.
+    pub(super) fn setup(&self, rustc: Option<&Path>) -> Result<Setup<'_>> {
+        Ok(Setup {
+            toolchain: self.toolchain.or_other(rustc)?,
+            workspace_root: &self.workspace_root,
+            cache: &self.cache,
+            prebuilt: self.order.build(rustc)?,
+        })
     }
 
     /// Those that the bundle's code was written in.

@@ -5,7 +5,7 @@ use std::{fmt, fs};
 use anyhow::Result;
 use gridjump_bundler::{Bundle, Error, Options};
 
-use super::rustc::first_errors;
+use super::confirm;
 use super::solution::Solution;
 use super::verify::Verifier;
 use crate::console::{Waiting, note, short};
@@ -17,13 +17,20 @@ pub struct Made {
     pub bundle: Bundle,
     /// What it is known to do.
     pub proof: String,
+    /// Where rustc finds that it does something other than its source.
+    pub difference: Option<String>,
 }
 
 /// Why there is no bundle to hand in.
 pub enum Rejection {
     Refused(String),
     TooLarge(String),
-    DoesNotCompile { how: String, errors: String },
+    /// rustc's errors in the user's own files.
+    Faulty(String),
+    DoesNotCompile {
+        how: String,
+        errors: String,
+    },
     FailsTestdata(String),
 }
 
@@ -31,6 +38,7 @@ impl fmt::Display for Rejection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Refused(why) | Self::TooLarge(why) => f.write_str(why),
+            Self::Faulty(errors) => write!(f, "it does not compile:\n{errors}"),
             Self::DoesNotCompile { how, errors } => {
                 write!(f, "the bundle does not compile{how}:\n{errors}")
             }
@@ -53,7 +61,7 @@ pub fn make(
     let _waiting = Waiting::on(&format!("bundling {}", solution.label));
     let made = match attempt(options, verifier)? {
         Err(rejection) => recover(rejection, solution, options, verifier)?,
-        made => made,
+        Ok(made) => Ok(confirm::or_unshaken(made, options, verifier)),
     };
     if let Ok(Made { bundle, .. }) = &made {
         bundle.notes.iter().for_each(|text| note!("note: {text}"));
@@ -69,11 +77,10 @@ fn attempt(options: &Options, verifier: Option<&Verifier>) -> Result<Result<Made
         Err(Error::TooLarge(why)) => return Ok(Err(Rejection::TooLarge(why))),
         Err(error) => return Err(error.into()),
     };
-    let proof = match verifier {
-        Some(verifier) => verifier.verify(&bundle, &verifier.prepare(&bundle)?)?,
-        None => Ok("not verified".to_owned()),
-    };
-    Ok(proof.map(|proof| Made { bundle, proof }))
+    match verifier {
+        Some(verifier) => confirm::verify(bundle, verifier),
+        None => Ok(Ok(Made { bundle, proof: "not verified".to_owned(), difference: None })),
+    }
 }
 
 /// Finds out whether the fault is the program's or ours, and in that case works round it.
@@ -83,13 +90,8 @@ fn recover(
     options: &Options,
     verifier: Option<&Verifier>,
 ) -> Result<Result<Made, Rejection>> {
-    if !options.shake || matches!(rejection, Rejection::TooLarge(_)) {
+    if !options.shake || matches!(rejection, Rejection::TooLarge(_) | Rejection::Faulty(_)) {
         return Ok(Err(rejection));
-    }
-    if matches!(rejection, Rejection::DoesNotCompile { .. })
-        && let Some(errors) = cargo_errors(solution)
-    {
-        return Ok(Err(Rejection::Refused(format!("it does not compile:\n{errors}"))));
     }
 
     let mut whole = options.clone();
@@ -103,10 +105,4 @@ fn recover(
     let mut limits = whole.max_bytes.into_iter().chain(whole.judge.max_characters);
     let fits = limits.all(|limit| unshaken.bundle.source.len() <= limit);
     if fits { Ok(Ok(unshaken)) } else { attempt(&whole, verifier) }
-}
-
-/// Cargo's own errors, which name the author's files, if the package does not compile either.
-fn cargo_errors(solution: &Solution) -> Option<String> {
-    let output = solution.cargo_check()?.output().ok()?;
-    (!output.status.success()).then(|| first_errors(&output.stderr))
 }

@@ -1,11 +1,10 @@
 //! Which program of a package is bundled: a binary, an example, a test or a lone file.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result, anyhow};
 use gridjump_bundler::{Entry, Options};
-use gridjump_judge::{Case, Problem, Workspace, cargo};
+use gridjump_judge::{Case, Problem, Workspace};
 
 use crate::judging;
 use crate::selection::Selection;
@@ -150,20 +149,5 @@ impl Solution {
         let mut cases = judging::cases_of(&self.problem)?;
         cases.retain(|case| !self.shares_testdata || !case.name.contains('/'));
         Ok(cases)
-    }
-
-    /// `cargo check` of this program, if Cargo can build it as one.
-    pub fn cargo_check(&self) -> Option<Command> {
-        let target = match (&self.options.entry, &self.options.bin) {
-            (None, Some(name)) => ["--bin", name],
-            (Some(Entry::Example(name)), _) => ["--example", name],
-            _ => return None,
-        };
-        let mut command = cargo();
-        command.current_dir(self.problem.folder()).args(["check", "--release", "--quiet"]);
-        command.args(self.options.features.iter().map(|names| format!("--features={names}")));
-        command.args((!self.options.default_features).then_some("--no-default-features"));
-        command.args(target);
-        Some(command)
     }
 }

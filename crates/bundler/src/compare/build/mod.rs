@@ -87,7 +87,7 @@ impl<'b> Builder<'b> {
         Self { setup, flags, begun: Mutex::default() }
     }
 
-    /// Builds a crate and all that it uses.
+    /// Builds a crate and all that it uses. After its first line, an error has rustc's own report.
     pub fn build(&self, recipe: &Arc<Recipe>) -> Result<Arc<Built>> {
         let mut begun = self.begun.lock().unwrap_or_else(PoisonError::into_inner);
         let entry = begun.entry(Arc::as_ptr(recipe).addr());
@@ -199,7 +199,9 @@ fn compile(rustc: &mut Command, name: &str) -> Result<BTreeSet<String>> {
         let error = reports.iter().find(|report| report["level"] == "error");
         let cause = error.and_then(|error| error["message"].as_str()).or(stderr.lines().next());
         let cause = cause.map_or_else(|| output.status.to_string(), str::to_owned);
-        return Err(Error::Setup(format!("rustc cannot build {name}: {cause}")));
+        let errors = reports.iter().filter(|report| report["level"] == "error");
+        let errors: String = errors.filter_map(|error| error["rendered"].as_str()).collect();
+        return Err(Error::Setup(format!("rustc cannot build {name}: {cause}\n{errors}")));
     }
     let unused = reports.iter().filter(|report| report["code"]["code"] == UNUSED_LINT);
     let names = unused.filter_map(|report| report["message"].as_str()?.split('`').nth(1));
