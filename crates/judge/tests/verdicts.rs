@@ -1,88 +1,93 @@
-//! Real programs, well and badly behaved, each to its verdict.
-#![cfg(target_os = "linux")]
+//! Real programs, well and badly behaved, each to its verdict, on any system.
 
-use std::fs;
-use std::path::Path;
+mod common;
+
 use std::time::Duration;
+use std::{env, thread};
 
-use gridjump_judge::{Case, Judgement, Limits, Metadata, Program, Verdict};
+use common::{actor, actor_path, judge};
+use gridjump_judge::{Case, Judgement, Limits, Metadata, Program, Rules, Verdict};
 use rstest::rstest;
 
 const AMPLE_MS: u64 = 20_000;
 
-fn judge(command: &str, input: &str, answer: &str, time_ms: u64) -> anyhow::Result<Judgement> {
-    let folder = tempfile::tempdir()?;
-    fs::write(folder.path().join("a.in"), input)?;
-    fs::write(folder.path().join("a.out"), answer)?;
+fn rules(time_ms: u64) -> Rules {
     let mut rules = Metadata::default().rules;
-    rules.limits = Limits { time: Duration::from_millis(time_ms), memory_bytes: 32 << 20 };
-    rules.judge(&Program::command_line(command)?, &Case::all_in(folder.path())?[0])
+    rules.limits = Limits { time: Duration::from_millis(time_ms), memory_bytes: 64 << 20 };
+    rules
 }
 
 #[rstest]
-#[case::right("echo 7", Verdict::Accepted)]
-#[case::flood_on_stderr("head -c 100000000 /dev/zero >&2; echo 7", Verdict::Accepted)]
-#[case::closes_its_streams_early("echo 7; exec >&- 2>&-; sleep 0.05", Verdict::Accepted)]
-#[case::wrong("echo 8", Verdict::WrongAnswer)]
-#[case::silent("true", Verdict::WrongAnswer)]
-#[case::not_utf8(r"printf '7\377'", Verdict::WrongAnswer)]
-#[case::right_but_fails("echo 7; exit 3", Verdict::RuntimeError)]
-#[case::killed("kill -SEGV $$", Verdict::RuntimeError)]
-#[case::prints_for_ever("yes", Verdict::OutputLimit)]
-#[case::hoards_memory("tail /dev/zero", Verdict::MemoryLimit)]
-#[case::child_hoards_memory("tail /dev/zero; echo 7", Verdict::MemoryLimit)]
-fn within_ample_time(#[case] command: &str, #[case] expected: Verdict) {
-    assert_eq!(judge(command, "", "7\n", AMPLE_MS).unwrap().verdict, expected);
+#[case::right("say:7", Verdict::Accepted)]
+#[case::flood_on_stderr("flood-stderr say:7", Verdict::Accepted)]
+#[case::wrong("say:8", Verdict::WrongAnswer)]
+#[case::silent("exit:0", Verdict::WrongAnswer)]
+#[case::right_but_fails("say:7 exit:3", Verdict::RuntimeError)]
+#[case::panics("panic:no", Verdict::RuntimeError)]
+#[case::recurses_for_ever("recurse", Verdict::RuntimeError)]
+#[case::prints_for_ever("flood", Verdict::OutputLimit)]
+#[case::hoards_memory("hoard say:7", Verdict::MemoryLimit)]
+fn within_ample_time(#[case] steps: &str, #[case] expected: Verdict) {
+    let judgement = judge(&rules(AMPLE_MS), &actor(steps), b"", Some("7\n")).unwrap();
+    assert_eq!(judgement.verdict, expected, "{judgement:?}");
 }
 
 #[rstest]
-#[case::spins("while :; do :; done")]
-#[case::child_spins("(while :; do :; done) & wait")]
-#[case::sleeps("sleep 600")]
-#[case::stops_itself("kill -STOP $$")]
-#[case::floods_stderr_for_ever("yes >&2")]
-fn runs_out_of_time(#[case] command: &str) {
-    assert_eq!(judge(command, "", "7\n", 100).unwrap().verdict, Verdict::TimeLimit);
+fn runs_out_of_time(#[values("spin", "sleep:600000")] steps: &str) {
+    let judgement = judge(&rules(100), &actor(steps), b"", Some("7\n")).unwrap();
+    assert_eq!(judgement.verdict, Verdict::TimeLimit);
 }
 
 #[test]
 fn time_off_the_processor_is_not_charged() {
-    assert_eq!(judge("sleep 0.6; echo 7", "", "7", 500).unwrap().verdict, Verdict::Accepted);
-}
-
-#[test]
-fn megabytes_pass_through_or_are_ignored() {
-    let text = "1234567\n".repeat(1 << 20);
-    assert_eq!(judge("cat", &text, &text, AMPLE_MS).unwrap().verdict, Verdict::Accepted);
-    assert_eq!(judge("echo 7", &text, "7", AMPLE_MS).unwrap().verdict, Verdict::Accepted);
-}
-
-#[test]
-fn the_judges_own_memory_is_not_charged() {
-    let ballast = std::hint::black_box(vec![1u8; 64 << 20]);
-    assert_eq!(judge("echo 7", "", "7", AMPLE_MS).unwrap().verdict, Verdict::Accepted);
-    drop(ballast);
+    let judgement = judge(&rules(1000), &actor("sleep:1100 say:7"), b"", Some("7")).unwrap();
+    assert_eq!(judgement.verdict, Verdict::Accepted);
 }
 
 #[rstest]
-#[case::in_the_background("sleep 600 & echo $! >&2; exit 1")]
-#[case::in_its_own_session("setsid sleep 600 & echo $! >&2; sleep 0.1; exit 1")]
-fn no_child_outlives_the_run(#[case] command: &str) {
-    let details = judge(command, "", "", AMPLE_MS).unwrap().details;
-    let child: u32 = details[1].parse().unwrap();
-    assert!(!Path::new(&format!("/proc/{child}")).exists());
+#[case::passed_through("echo", &"1234567\n".repeat(1 << 20))]
+#[case::ignored("say:7", "7")]
+fn megabytes_of_input(#[case] steps: &str, #[case] answer: &str) {
+    let input = "1234567\n".repeat(1 << 20);
+    let judgement = judge(&rules(AMPLE_MS), &actor(steps), input.as_bytes(), Some(answer));
+    assert_eq!(judgement.unwrap().verdict, Verdict::Accepted);
+}
+
+#[rstest]
+#[case::crlf(b"1\r\n2\r\n")]
+#[case::cr(b"1\r2\r")]
+#[case::byte_order_mark(b"\xef\xbb\xbf1\n2\n")]
+#[case::utf16(b"\xff\xfe1\0\r\0\n\x002\0\r\0\n\0")]
+fn an_input_arrives_as_on_a_judge(#[case] saved: &[u8]) {
+    let judgement = judge(&rules(AMPLE_MS), &actor("bytes"), saved, Some(r#""1\n2\n""#)).unwrap();
+    assert_eq!(judgement.verdict, Verdict::Accepted, "{judgement:?}");
 }
 
 #[test]
-fn a_crash_shows_its_status_and_the_end_of_stderr() {
-    let details = judge("seq 100000 >&2; exit 3", "", "", AMPLE_MS).unwrap().details;
-    assert_eq!([&details[0], details.last().unwrap()], ["exit status: 3", "100000"]);
-    assert!(details.len() < 10);
+fn no_child_outlives_the_run() {
+    let mark = concat!(env!("CARGO_TARGET_TMPDIR"), "/left-by-a-child");
+    let _ = std::fs::remove_file(mark);
+    let program = actor("leave-child say:7").with_variable("MARK", mark);
+    assert_eq!(
+        judge(&rules(AMPLE_MS), &program, b"", Some("7")).unwrap().verdict,
+        Verdict::Accepted
+    );
+    thread::sleep(Duration::from_secs(2));
+    assert!(!std::path::Path::new(mark).exists());
+}
+
+#[rstest]
+fn a_command_may_start_with_dot_slash(#[values("./actor say:7", "./actor \"say:7\"")] line: &str) {
+    // No other test here depends on the current folder.
+    env::set_current_dir(actor_path().parent().unwrap()).unwrap();
+    let judgement = judge(&rules(AMPLE_MS), &Program::command_line(line).unwrap(), b"", Some("7"));
+    assert_eq!(judgement.unwrap().verdict, Verdict::Accepted);
 }
 
 #[rstest]
 fn a_program_that_cannot_start_gets_no_verdict(
-    #[values("./no-such-program", "no-such-program 'a b'", " ")] command: &str,
+    #[values("./no-such-program", "no-such-program \"a b\"", " ")] line: &str,
 ) {
-    assert!(judge(command, "", "", AMPLE_MS).is_err());
+    let program = Program::command_line(line);
+    assert!(program.and_then(|it| judge(&rules(AMPLE_MS), &it, b"", Some(""))).is_err());
 }

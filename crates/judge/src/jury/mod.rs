@@ -4,6 +4,8 @@ mod checker;
 mod dialogue;
 mod interaction;
 mod papers;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
