@@ -15,9 +15,7 @@ pub struct Slot {
 
 impl Slot {
     pub fn open(cache: &Path, key: impl Hash) -> Result<Self> {
-        let mut hasher = DefaultHasher::new();
-        key.hash(&mut hasher);
-        let folder = cache.join(format!("{:016x}", hasher.finish()));
+        let folder = cache.join(digest(key));
         let lock = fs::create_dir_all(&folder).and_then(|()| File::create(folder.join("lock")));
         let lock = lock.map_err(|error| unusable(&folder, &error))?;
         // Some file systems have no locks, and one run at a time needs none.
@@ -49,6 +47,12 @@ impl Slot {
 
 fn unusable(folder: &Path, error: &io::Error) -> Error {
     Error::Setup(format!("cannot use {}: {error}", folder.display()))
+}
+
+pub fn digest(value: impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
 }
 
 /// A number that changes when one of these files does, or a file in one of these folders.

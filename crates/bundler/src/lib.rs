@@ -10,6 +10,7 @@
 //! ```
 
 // The stages; `run_stages` gives their order.
+mod expand;
 mod graph;
 mod link;
 mod load;
@@ -166,7 +167,7 @@ fn run_stages(options: &Options) -> Result<Bundle, Error> {
     let compiler = rustc::Compiler::new(&graph.toolchain, graph.cache());
 
     let mut loader = load::Loader::new(&graph);
-    let mut crates = loader.crates()?;
+    let mut crates = expand::expand(&mut loader, &graph, !options.shake)?;
     let original = compare::Original::of(&graph, &crates)?;
     load::settle(&mut crates, &graph)?;
     let forest = names::Forest::default();

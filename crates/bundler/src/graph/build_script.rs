@@ -5,7 +5,6 @@
 
 use std::collections::BTreeMap;
 use std::env;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -147,8 +146,7 @@ impl Job<'_> {
         let is_editable = self.target.package.source.is_none();
         files.extend((names_nothing && is_editable).then(|| folder.to_owned()));
         let values: Vec<_> = output.watched_variables.iter().map(env::var_os).collect();
-        let all = (cache::stamp(files), self.built.stamp(), values);
-        BuildHasherDefault::<DefaultHasher>::default().hash_one(all).to_string()
+        cache::digest((cache::stamp(files), self.built.stamp(), values))
     }
 }
 

@@ -107,6 +107,10 @@ impl Graph {
         Ok(known.get())
     }
 
+    pub fn knows_platform(&self) -> bool {
+        !self.platforms.is_empty()
+    }
+
     /// Whether a cfg is set on all the platforms that the bundle is for, or on none of them.
     pub fn platform_option(&self, name: &str, value: Option<&str>) -> Option<bool> {
         let mut answers = self.platforms.iter().map(|platform| platform.option(name, value));

@@ -9,7 +9,7 @@ use ra_ap_parser::TopEntryPoint;
 
 use super::cfg::Configurer;
 use super::module_path::{Declaration, Folder, prefix};
-use super::{Settings, anonymous};
+use super::{Settings, anonymous, branches};
 use crate::Edition;
 use crate::error::{Error, Result};
 use crate::krate::CrateId;
@@ -111,7 +111,7 @@ impl<'g> Gatherer<'g> {
             Edition::E2015 => &source.edited(anonymous::name_parameters(&self.lex(source)?))?,
             _ => source,
         };
-        self.configured(named, &TopEntryPoint::SourceFile, folder)
+        self.configured(&branches::open(named, self.settings)?, &TopEntryPoint::SourceFile, folder)
     }
 
     fn expression(&mut self, source: &Source, folder: &Folder) -> Result<Source> {

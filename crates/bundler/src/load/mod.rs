@@ -1,10 +1,12 @@
 //! Stage 2: makes each crate one text that needs no other file and nothing from Cargo.
 
 mod anonymous;
+mod branches;
 mod cfg;
 mod files;
 mod module_path;
 mod named;
+pub mod proc_macros;
 mod settings;
 mod settle;
 
@@ -17,11 +19,11 @@ pub use settings::{Settings, Variable};
 pub use settle::{leftover, settle};
 
 use crate::cache::files_in;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::graph::{Graph, Supply, Target};
 use crate::krate::{Crate, CrateId};
 use crate::source::Source;
-use crate::syntax::{Kind, Tree, lex};
+use crate::syntax::lex;
 
 /// Loads the crates that the program names. Each is read once, however often they are listed.
 pub struct Loader<'g> {
@@ -32,7 +34,10 @@ pub struct Loader<'g> {
 
 struct Text {
     source: Source,
+    /// All that it has ever named, since the original needs the macros that it has lost.
     named: Named,
+    /// Crates that macros have named in it by `$crate`, and that its manifest lacks.
+    borrowed: BTreeMap<String, Rc<Target>>,
 }
 
 impl<'g> Loader<'g> {
@@ -50,6 +55,40 @@ impl<'g> Loader<'g> {
         }
     }
 
+    /// Gives a loaded crate a text in which macros have been expanded.
+    pub fn replace(&mut self, target: &Rc<Target>, source: &Source) -> Result<()> {
+        let source = Gatherer::again(self.settings(target)?, source)?;
+        let text = self.text_of(target);
+        text.named.extend(named_in(&source, target)?);
+        text.source = source;
+        Ok(())
+    }
+
+    /// What starts a path from `user` to the root of `used`.
+    pub fn name_for(&mut self, used: &Rc<Target>, user: &Rc<Target>) -> String {
+        if Rc::ptr_eq(used, user) {
+            return "crate".to_owned();
+        }
+        let listed = user.dependencies.iter().find(|(_, it)| Rc::ptr_eq(it, used));
+        listed.map(|(name, _)| name.clone()).unwrap_or_else(|| {
+            let name = format!("{}_v{}", used.crate_name(), used.package.version);
+            let name = name.replace(|letter: char| !letter.is_alphanumeric(), "_");
+            self.text_of(user).borrowed.insert(name.clone(), used.clone());
+            name
+        })
+    }
+
+    pub fn settings<'t>(&self, target: &'t Target) -> Result<Settings<'t>>
+    where
+        'g: 't,
+    {
+        Settings::of(target, self.graph)
+    }
+
+    fn text_of(&mut self, target: &Rc<Target>) -> &mut Text {
+        self.texts.get_mut(&Rc::as_ptr(target)).expect("only a loaded crate is edited")
+    }
+
     /// Why crates are in the bundle although the judge has some of their names.
     pub fn notes(&self, crates: &[Crate]) -> Vec<String> {
         let needed = crates.iter().rev().filter(|krate| krate.needed);
@@ -63,10 +102,12 @@ impl<'g> Loader<'g> {
         let key = Rc::as_ptr(target);
         if !self.texts.contains_key(&key) {
             let source = self.read(target)?;
-            self.texts.insert(key, Text { named: named_in(&source, target)?, source });
+            let named = named_in(&source, target)?;
+            self.texts.insert(key, Text { source, named, borrowed: BTreeMap::new() });
         }
         let (mut dependencies, mut provided) = (BTreeMap::new(), BTreeMap::new());
-        let mut unnamed: Vec<_> = target.dependencies.iter().collect();
+        let borrowed = self.texts[&key].borrowed.clone();
+        let mut unnamed: Vec<_> = target.dependencies.iter().chain(&borrowed).collect();
         // What one dependency's macros write may name another.
         let mut by_provided_macros = Named::default();
         while let Some(at) = unnamed.iter().position(|(name, _)| {
@@ -92,15 +133,15 @@ impl<'g> Loader<'g> {
         Ok(id)
     }
 
-    fn read(&self, target: &Target) -> Result<Source> {
+    fn read(&self, target: &Rc<Target>) -> Result<Source> {
         self.graph.note_read(&target.root_file);
         self.graph.note_read(target.package.manifest_path.as_std_path());
         if target.is_proc_macro {
-            return stand_ins(target);
+            return proc_macros::stand_ins(target);
         }
         let condition = target.only_on.map(|os| format!("#![cfg(target_os = {os:?})]\n"));
         let mut source = Source::from(condition.unwrap_or_default());
-        source.push(Gatherer::gather(Settings::of(target, self.graph)?)?);
+        source.push(Gatherer::gather(self.settings(target)?)?);
         Ok(source)
     }
 }
@@ -118,19 +159,4 @@ fn named_in_files_of(target: &Target) -> Named {
         named.extend(named_in(&text, target).unwrap_or_default());
     }
     named
-}
-
-/// Empty macros with the names of a crate's procedural ones, so that uses of them can be found.
-fn stand_ins(target: &Target) -> Result<Source> {
-    let text = files::read_text(&target.root_file).map_err(Error::Refused)?;
-    let source = Source::of_file(&target.root_file, &text);
-    let tree = Tree::of_file(&source, CrateId(0), target.edition)?;
-    let functions = tree.root().children().filter(|item| item.kind() == Kind::FN);
-    let names = functions.filter_map(|function| {
-        let attribute = function.attributes().find(|a| a.name().starts_with("proc_macro"))?;
-        attribute.arguments().first().or(function.name())
-    });
-    let rule = "{ ($($any:tt)*) => {} }";
-    let macros = names.map(|name| format!("#[macro_export] macro_rules! {} {rule}\n", name.text));
-    Ok(Source::standing_for(source.place(0), macros.collect()))
 }

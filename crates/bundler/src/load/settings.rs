@@ -9,9 +9,6 @@ use crate::syntax::{Kind, Token, split_at_commas};
 /// Cargo never sets these for `cargo run`.
 const NEVER_SET: [&str; 8] =
     ["test", "doc", "doctest", "docsrs", "miri", "clippy", "rustfmt", "proc_macro"];
-/// Besides `target_*`, and any name with "judge" in it.
-const JUDGE_KNOWS: [&str; 6] =
-    ["unix", "windows", "debug_assertions", "panic", "overflow_checks", "atcoder"];
 
 #[derive(Clone, Copy)]
 pub struct Settings<'g> {
@@ -34,8 +31,7 @@ impl<'g> Settings<'g> {
 
     /// Whether a cfg is set, or `None` if only the judge's compiler knows.
     pub fn option(&self, name: &str, value: Option<&str>) -> Option<bool> {
-        let spelled = value.map_or_else(|| name.to_owned(), |value| format!("{name}={value:?}"));
-        if self.built.is_some_and(|built| built.cfgs.contains(&spelled)) {
+        if self.built.is_some_and(|built| built.cfgs.contains(&spelled(name, value))) {
             return Some(true);
         }
         if name == "feature" {
@@ -44,13 +40,30 @@ impl<'g> Settings<'g> {
         if let Some(is_set) = self.graph.platform_option(name, value) {
             return Some(is_set);
         }
-        let judge_knows = name.starts_with("target_")
-            || self.graph.site_cfgs().iter().any(|cfg| cfg.split('=').next() == Some(name))
-            || JUDGE_KNOWS.contains(&name)
-            || name.to_lowercase().contains("judge");
         // The author may have a use for any name; in other people's crates it is `loom` or such.
         let may_matter = self.target.role != Role::ThirdParty && !NEVER_SET.contains(&name);
-        (!judge_knows && !may_matter).then_some(false)
+        (!self.judge_may_set(name) && !may_matter).then_some(false)
+    }
+
+    /// As [`Self::option`], for where a cfg that stays open has a price: it trusts the site's list.
+    pub fn option_on_judge(&self, name: &str, value: Option<&str>) -> Option<bool> {
+        self.option(name, value).or_else(|| match &self.graph.judge.cfgs {
+            _ if is_set_by_rustc(name) => None,
+            Some(cfgs) => Some(cfgs.contains(&spelled(name, value))),
+            None => (!self.judge_may_set(name)).then_some(false),
+        })
+    }
+
+    fn judge_may_set(&self, name: &str) -> bool {
+        is_set_by_rustc(name)
+            || self.graph.site_cfgs().iter().any(|cfg| cfg.split('=').next() == Some(name))
+            || name == "atcoder"
+            || name.to_lowercase().contains("judge")
+    }
+
+    /// Whether this is a published crate in a bundle for a known platform.
+    pub fn settles_platform(&self) -> bool {
+        self.target.role == Role::ThirdParty && self.graph.knows_platform()
     }
 
     pub fn variable(&self, name: &str) -> Variable {
@@ -97,4 +110,14 @@ impl<'g> Settings<'g> {
             }
         }
     }
+}
+
+fn is_set_by_rustc(name: &str) -> bool {
+    name.starts_with("target_")
+        || matches!(name, "unix" | "windows" | "debug_assertions" | "panic" | "overflow_checks")
+}
+
+/// As `--cfg` takes it.
+fn spelled(name: &str, value: Option<&str>) -> String {
+    value.map_or_else(|| name.to_owned(), |value| format!("{name}={value:?}"))
 }
