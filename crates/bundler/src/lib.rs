@@ -144,7 +144,7 @@ fn inspect<T: Send>(
 ) -> Result<T, Error> {
     on_a_large_stack(|| {
         let graph = graph::Graph::resolve(options)?;
-        let mut crates = load::Loader::new(&graph).crates()?;
+        let mut crates = expand::expand(&mut load::Loader::new(&graph), &graph, !options.shake)?;
         load::settle(&mut crates, &graph)?;
         let forest = names::Forest::default();
         look(&names::Program::index(&crates, &forest)?)

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::OnceLock;
 
 use crate::error::{Error, Result};
 
@@ -12,12 +13,14 @@ pub struct Toolchain {
     program: Option<PathBuf>,
     folder: PathBuf,
     version: String,
+    pinned: OnceLock<PathBuf>,
 }
 
 impl Toolchain {
     pub fn ask(program: Option<&Path>, folder: &Path) -> Result<Self> {
         let (program, folder) = (program.map(Path::to_owned), folder.to_owned());
-        let mut toolchain = Self { program, folder, version: String::new() };
+        let mut toolchain =
+            Self { program, folder, version: String::new(), pinned: OnceLock::new() };
         toolchain.version = read(toolchain.rustc().arg("-vV"))?;
         Ok(toolchain)
     }
@@ -54,11 +57,16 @@ impl Toolchain {
     }
 
     /// A path that leads to it from any folder, whatever toolchain that one selects.
-    pub fn pinned(&self) -> Result<PathBuf> {
+    pub fn pinned(&self) -> Result<&PathBuf> {
+        if let Some(program) = self.pinned.get() {
+            return Ok(program);
+        }
         let sysroot = read(self.rustc().arg("--print=sysroot"))?;
         let name = format!("rustc{}", std::env::consts::EXE_SUFFIX);
         let program = Path::new(sysroot.trim()).join("bin").join(name);
-        Ok(if program.exists() { program } else { self.rustc().get_program().into() })
+        let or_plain =
+            || if program.exists() { program } else { self.rustc().get_program().into() };
+        Ok(self.pinned.get_or_init(or_plain))
     }
 }
 

@@ -8,6 +8,7 @@ mod rustc;
 mod site;
 mod solution;
 mod verify;
+mod why;
 
 use std::path::PathBuf;
 
@@ -65,6 +66,10 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     max_bytes: Option<usize>,
 
+    /// Bundle nothing, but show the chain of uses from main that keeps this item or crate
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["output", "copy"])]
+    why: Option<String>,
+
     /// Keep the code that the program cannot reach
     #[arg(long)]
     no_shake: bool,
@@ -103,8 +108,11 @@ impl Args {
     fn bundle(&self, problem: &Problem, workspace: &Workspace, rustc: &Rustc) -> Result<Outcome> {
         let solution = self.solution.within(problem)?;
         let site = site::of(problem, self.site.as_deref())?;
-        let destination = Destination::choose(self.output.as_deref(), workspace, &solution.label)?;
         let options = self.options(&solution, site.as_ref())?;
+        if let Some(name) = &self.why {
+            return why::print(&options, name, &solution.label);
+        }
+        let destination = Destination::choose(self.output.as_deref(), workspace, &solution.label)?;
         let verifier = (!self.no_verify).then(|| self.verifier(&solution, site.as_ref(), rustc));
         match make::make(&solution, &options, verifier.transpose()?.as_ref())? {
             Ok(Made { bundle, proof, .. }) => {

@@ -45,10 +45,17 @@ fn belong_together(before: &[Token], next: &Token) -> bool {
     let follows_colons =
         last.text == ":" && earlier.last().is_some_and(|it| it.joint && it.text == ":");
     match (last.text, next.text) {
-        ("(" | "[", _) | (_, ")" | "]" | "," | ";") | ("#", "[") | ("!", "(" | "[") => true,
+        ("(" | "[", _)
+        | (_, ")" | "]" | "," | ";")
+        | ("#", "[")
+        | ("$", "(")
+        | ("!", "(" | "[") => true,
         (_, "(" | "[" | "." | ":" | "?") => ends_operand,
         (_, "!") => ends_operand && !next.joint,
         ("." | "$", _) => next.is_word(),
+        ("&", _) if next.is_word() || next.kind == Kind::LIFETIME_IDENT => {
+            earlier.last().is_some_and(|it| matches!(it.text, "(" | "," | ":" | "="))
+        }
         _ => follows_colons && next.is_word(),
     }
 }

@@ -160,7 +160,7 @@ fn includes_from(folder: &Path, root: &Source, target: &Target) -> Result<Edits>
 fn cause_in(report: &str) -> String {
     let after =
         |mark: &str| report.lines().find_map(|line| Some(line.split_once(mark)?.1.to_owned()));
-    let panic = after("help: message: ").map(|message| format!("it panicked: {message}"));
+    let panic = after("help: message: ").map(|message| format!("it gave up: {message}"));
     panic
         .or_else(|| after("error: "))
         .unwrap_or_else(|| format!("rustc stopped: {}", report.trim()))

@@ -15,7 +15,7 @@ use std::rc::Rc;
 
 use files::Gatherer;
 pub use named::Named;
-pub use settings::{Settings, Variable};
+pub use settings::Settings;
 pub use settle::{leftover, settle};
 
 use crate::cache::files_in;
@@ -71,9 +71,15 @@ impl<'g> Loader<'g> {
         }
         let listed = user.dependencies.iter().find(|(_, it)| Rc::ptr_eq(it, used));
         listed.map(|(name, _)| name.clone()).unwrap_or_else(|| {
-            let name = format!("{}_v{}", used.crate_name(), used.package.version);
-            let name = name.replace(|letter: char| !letter.is_alphanumeric(), "_");
-            self.text_of(user).borrowed.insert(name.clone(), used.clone());
+            let Text { source, borrowed, .. } = self.text_of(user);
+            let mut name = format!("{}_crate", used.crate_name());
+            while borrowed
+                .get(&name)
+                .map_or(source.text().contains(&name), |it| !Rc::ptr_eq(it, used))
+            {
+                name.push('_');
+            }
+            borrowed.insert(name.clone(), used.clone());
             name
         })
     }

@@ -1,6 +1,6 @@
 //! Drops every comment and space that the token stream does not depend on.
 
-use super::sensitive::{Sensitivity, covers};
+use super::sensitive::{Sensitivity, covers, quoted};
 use crate::Edition;
 use crate::krate::CrateId;
 use crate::syntax::{Comment, Kind, SyntaxError, Token, comments, lex};
@@ -17,7 +17,7 @@ pub fn minify(
     sensitivity: &Sensitivity,
 ) -> Result<String, SyntaxError> {
     let tokens = lex(text, CrateId(0), edition)?;
-    let (keeps_docs, keeps_spaces) = (sensitivity.to_docs(&tokens), sensitivity.to_spaces(&tokens));
+    let (keeps_docs, keeps_spaces) = (quoted(&tokens), sensitivity.to_spaces(&tokens));
     let mut out = String::with_capacity(text.len() / 2);
     let mut line_start = 0;
     for (at, token) in tokens.iter().enumerate() {

@@ -127,7 +127,7 @@ impl<'p> Printer<'p> {
     fn section(&self, krate: &Crate, minified: Minified) -> Result<Source> {
         let role = krate.target.role;
         let is_minified = minified.covers(role);
-        let mut body = tidy::tidy(krate, &self.sensitivity)?;
+        let mut body = tidy::tidy(krate)?;
         if is_minified {
             let text = minify::minify(body.text(), krate.edition, &self.sensitivity);
             body = text.map_err(|error| error.within(&body))?.into();

@@ -4,12 +4,10 @@ use std::ops::Range;
 
 use crate::error::Result;
 use crate::krate::Crate;
-use crate::syntax::{Token, macro_arguments, tree_len};
+use crate::syntax::{Token, macro_arguments};
 
 #[derive(Default)]
 pub struct Sensitivity {
-    /// Some macro takes a doc comment apart, or demands an attribute.
-    reads_docs: bool,
     /// Some macro turns its arguments into text, spaces included.
     stringifies: bool,
 }
@@ -22,31 +20,13 @@ const PLAIN_MACROS: [&str; 10] = [
 
 impl Sensitivity {
     pub fn of(crates: &[&Crate]) -> Result<Self> {
-        let mut found = Self::default();
+        let mut stringifies = false;
         for krate in crates {
-            found.note(&krate.tokens()?);
+            let is_call =
+                |it: &[Token]| (it[0].text, it[1].text, it[3].text) == ("stringify", "!", "$");
+            stringifies |= krate.tokens()?.windows(4).any(is_call);
         }
-        Ok(found)
-    }
-
-    fn note(&mut self, tokens: &[Token]) {
-        for at in 0..tokens.len() {
-            let text = |ahead: usize| tokens.get(at + ahead).map_or("", |token| token.text);
-            let is_optional = at >= 2
-                && tokens[at - 2].text == "$"
-                && text(1 + tree_len(&tokens[at + 1..])) == ")";
-            match (text(0), text(1), text(2), text(3), text(4)) {
-                ("stringify", "!", _, "$", _) => self.stringifies = true,
-                ("#", "[", "doc", "=", "$") => self.reads_docs |= text(6) == ":",
-                ("#", "[", "$", _, ":") => self.reads_docs |= !is_optional,
-                _ => {}
-            }
-        }
-    }
-
-    /// The bytes in which doc comments have to stay.
-    pub fn to_docs(&self, tokens: &[Token]) -> Vec<Range<usize>> {
-        macro_arguments(tokens, |name| self.reads_docs && !PLAIN_MACROS.contains(&name))
+        Ok(Self { stringifies })
     }
 
     /// The bytes in which a space may neither come nor go.
@@ -55,6 +35,12 @@ impl Sensitivity {
             name == "stringify" || self.stringifies && !PLAIN_MACROS.contains(&name)
         })
     }
+}
+
+/// The bytes in which doc comments have to stay. `link` has made attributes of those that other
+/// macros read.
+pub fn quoted(tokens: &[Token]) -> Vec<Range<usize>> {
+    macro_arguments(tokens, |name| name == "stringify")
 }
 
 pub fn covers(ranges: &[Range<usize>], gap: &Range<usize>) -> bool {

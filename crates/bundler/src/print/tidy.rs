@@ -5,16 +5,16 @@
 
 use std::ops::Range;
 
-use super::sensitive::{Sensitivity, covers};
+use super::sensitive::{covers, quoted};
 use crate::error::Result;
 use crate::krate::{Crate, Role};
 use crate::source::{Edits, Source};
 use crate::syntax::{Comment, Kind, Token, comments, whole_lines};
 
-pub fn tidy(krate: &Crate, sensitivity: &Sensitivity) -> Result<Source> {
+pub fn tidy(krate: &Crate) -> Result<Source> {
     let (text, role) = (krate.source.text(), krate.target.role);
     let tokens = krate.tokens()?;
-    let read_by_macros = sensitivity.to_docs(&tokens);
+    let read_by_macros = quoted(&tokens);
     let mut edits = Edits::default();
     for at in 0..=tokens.len() {
         let (before, after) = (tokens[..at].last(), tokens.get(at));
