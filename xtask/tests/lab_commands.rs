@@ -129,9 +129,11 @@ fn a_lab_as_new_leaves_it_says_what_to_write() {
 fn without_a_lab_stress_says_what_to_add() {
     let scratch = Scratch::new();
     scratch.package("plain", "", SOLVER);
-    let ran = scratch.xtask(&["stress", "plain"]);
-    assert_eq!(ran.code, Some(2));
-    insta::assert_snapshot!(ran.stderr);
+    let without = scratch.xtask(&["stress", "plain"]);
+    scratch.package("gridjump-lab", "", "");
+    let with = scratch.xtask(&["stress", "plain"]);
+    assert_eq!([without.code, with.code], [Some(2); 2]);
+    insta::assert_snapshot!(format!("{}\n{}", without.stderr, with.stderr));
 }
 
 #[test]
@@ -140,6 +142,8 @@ fn explain_prints_and_draws_and_names_bad_input() {
     let ran = sum.xtask(&["explain", "sum", "--svg", "new/sum.svg"], "\u{feff}2\r\n3 4");
     assert_eq!((ran.code, &*ran.stdout), (Some(0), "Answer: 7\n\n3 4\n"), "{ran:?}");
     assert!(sum.files("new")[0].starts_with("<svg "));
+    assert_eq!(sum.xtask(&["explain", "sum", "--svg", "crates/sum/lab.rs"], "1 1").code, Some(2));
+    assert_eq!(sum.0.read("crates/sum/lab.rs"), LAB);
 
     let ran = sum.xtask(&["explain", "sum"], "2\n3 x");
     assert_eq!((ran.code, &*ran.stdout), (Some(1), ""));
@@ -164,7 +168,6 @@ fn add_case_asks_the_reference_and_overwrites_nothing() {
 #[case::hidden(".a", "1")]
 #[case::no_name("", "1")]
 #[case::answer_is_there_already("taken", "1")]
-#[case::no_input("a", " \n")]
 #[case::not_text("a", "1\0")]
 fn add_case_refuses(#[case] name: &str, #[case] input: &str) {
     let sum = Sum(Scratch::new());
@@ -173,6 +176,15 @@ fn add_case_refuses(#[case] name: &str, #[case] input: &str) {
     let ran = sum.xtask(&["add-case", "sum", name, "--answer", "1"], input);
     assert!(ran.code > Some(0) && ran.stderr.starts_with("error: "), "{ran:?}");
     assert_eq!(sum.files("testdata/sum"), ["mine"]);
+}
+
+#[test]
+fn add_case_takes_an_empty_input_or_answer_and_for_an_interactor_none() {
+    let sum = Sum(Scratch::new());
+    sum.0.package("sum", "[package.metadata.judge]\ninteractor = 'talk'", SOLVER);
+    assert_eq!(sum.xtask(&["add-case", "sum", "a", "--answer", ""], "").code, Some(0));
+    assert_eq!(sum.xtask(&["add-case", "sum", "b"], "5").code, Some(0));
+    assert_eq!(sum.files("testdata/sum"), ["", "", "5\n"]);
 }
 
 #[test]

@@ -81,14 +81,33 @@ pub fn run(args: Args) -> Result<Outcome> {
     note!("Watching for saves. Ctrl-C stops.");
     watch.start_round()?;
     while !turn.is_interrupted() {
-        watch.wait(&events)?;
+        watch.step(&events)?;
     }
     Ok(Outcome::Passed)
 }
 
 impl Watch {
-    /// Waits for a moment, and deals with whatever happens in it.
-    fn wait(&mut self, events: &Receiver<Event>) -> Result<()> {
+    fn step(&mut self, events: &Receiver<Event>) -> Result<()> {
+        let changed = self.gather(events);
+        let mut is_saved = self.focus.notice(&changed);
+        if is_saved || self.running.as_mut().is_some_and(Round::has_ended) {
+            self.running = None;
+        }
+        if changed.iter().any(|path| self.focus.is_outdated_by(path)) {
+            let reread = self.reread(&changed).inspect_err(|error| note!("error: {error:#}"));
+            // The save may have been in a problem that we know only now.
+            is_saved = reread.is_ok() && (is_saved | self.focus.notice(&changed));
+        }
+        if is_saved {
+            self.start_round()?;
+        } else if self.running.is_none() && self.next.is_none() {
+            self.next = Some(Round::prepare(&self.flags)?);
+        }
+        Ok(())
+    }
+
+    /// The paths of one save, or none after a heartbeat. Posted problems are taken on the way.
+    fn gather(&self, events: &Receiver<Event>) -> Vec<PathBuf> {
         let (mut changed, mut patience) = (Vec::new(), HEARTBEAT);
         while let Ok(event) = events.recv_timeout(patience) {
             match event {
@@ -102,36 +121,15 @@ impl Watch {
             }
             patience = SETTLING;
         }
-
-        let is_saved = self.notice(&changed);
-        if is_saved || self.running.as_mut().is_some_and(Round::has_ended) {
-            self.running = None;
-        }
-        if is_saved && self.reread(&changed) {
-            self.start_round()?;
-        } else if !is_saved && self.reread(&changed) && self.notice(&changed) {
-            // It is a problem that we did not know a moment ago.
-            self.start_round()?;
-        } else if self.running.is_none() && self.next.is_none() {
-            self.next = Some(Round::prepare(&self.flags)?);
-        }
-        Ok(())
+        changed.dedup();
+        changed
     }
 
-    fn notice(&mut self, changed: &[PathBuf]) -> bool {
-        changed.iter().filter(|path| self.focus.notice(path)).count() > 0
-    }
-
-    /// Reads the workspace again if these changes call for it, and says whether it is sound.
-    fn reread(&mut self, changed: &[PathBuf]) -> bool {
-        if !changed.iter().any(|path| self.focus.is_outdated_by(path)) {
-            return true;
-        }
+    fn reread(&mut self, changed: &[PathBuf]) -> Result<()> {
         self.next = None;
         changed.iter().for_each(|path| self.observer.forget(path));
         let read = Workspace::discover(None).and_then(|workspace| self.focus.refresh(workspace));
-        let covered = self.observer.cover(&self.focus);
-        read.and(covered).inspect_err(|error| note!("error: {error:#}")).is_ok()
+        self.observer.cover(&self.focus).and(read)
     }
 
     fn start_round(&mut self) -> Result<()> {

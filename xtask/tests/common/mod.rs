@@ -1,12 +1,17 @@
 //! Runs the real xtask, in a scratch workspace or in this one.
 #![allow(dead_code, reason = "each test binary uses its own part")]
 
+pub mod background;
+mod wine;
+
 use std::fs::{self, File};
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use tempfile::TempDir;
+
+const XTASK: &str = env!("CARGO_BIN_EXE_xtask");
 
 #[derive(Debug)]
 pub struct Ran {
@@ -16,17 +21,54 @@ pub struct Ran {
 }
 
 pub fn xtask_in(folder: &Path, args: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_xtask"));
-    command.current_dir(folder).args(args);
+    let mut command = tool(XTASK);
+    // As if it were installed, and not started by `cargo xtask`.
+    command.current_dir(folder).args(args).env_remove("CARGO_PKG_NAME");
     command
+}
+
+/// A command for xtask, `cargo` or `rustc` that works under Wine too.
+pub fn tool(name: &str) -> Command {
+    wine::bridged(name).unwrap_or_else(|| Command::new(name))
+}
+
+/// This workspace's root.
+pub fn checkout() -> PathBuf {
+    std::path::absolute(env!("CARGO_MANIFEST_DIR")).unwrap().parent().unwrap().to_owned()
+}
+
+/// Every file and folder below `folder`, in order.
+pub fn tree(folder: &Path) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    for path in fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()) {
+        paths.extend(tree(&path));
+        paths.push(path);
+    }
+    paths.sort();
+    paths
+}
+
+#[track_caller]
+pub fn succeeds(ran: Ran) -> Ran {
+    assert_eq!(ran.code, Some(0), "{}{}", ran.stdout, ran.stderr);
+    ran
+}
+
+/// Output as it would be on any system, however slow, with xtask on the `PATH`.
+fn portable(bytes: &[u8]) -> String {
+    let xtask = std::path::absolute(XTASK).unwrap();
+    let text = String::from_utf8_lossy(bytes).replace(&*xtask.to_string_lossy(), "xtask");
+    let is_wait = |line: &str| line.starts_with("still ") || line.contains("Blocking waiting");
+    let text: String = text.split_inclusive('\n').filter(|line| !is_wait(line)).collect();
+    if cfg!(windows) { text.replace('\\', "/").replace("exit code", "exit status") } else { text }
 }
 
 pub fn run(command: &mut Command, input: &[u8]) -> Ran {
     let mut stdin: File = tempfile::tempfile().unwrap();
     stdin.write_all(input).and_then(|()| stdin.rewind()).unwrap();
     let output = command.stdin(stdin).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    let (stdout, stderr) = (portable(&output.stdout), portable(&output.stderr));
+    Ran { code: output.status.code(), stdout, stderr }
 }
 
 /// A workspace in a temporary folder, whose members are the folders under `crates`.
@@ -34,12 +76,12 @@ pub struct Scratch(TempDir);
 
 impl Scratch {
     pub fn new() -> Self {
-        Self::within(tempfile::tempdir().unwrap())
+        Self::within(tempfile::tempdir_in(wine::temp_dir()).unwrap())
     }
 
     /// At the same path on every run, so that what Cargo builds from it does not pile up.
     pub fn named(name: &str) -> Self {
-        let parent = Path::new(env!("CARGO_TARGET_TMPDIR"));
+        let parent = &std::path::absolute(env!("CARGO_TARGET_TMPDIR")).unwrap();
         let _ = fs::remove_dir_all(parent.join(name));
         Self::within(
             tempfile::Builder::new().prefix(name).rand_bytes(0).tempdir_in(parent).unwrap(),
@@ -62,6 +104,23 @@ impl Scratch {
         fs::write(path, contents).unwrap();
     }
 
+    pub fn read(&self, relative: &str) -> String {
+        fs::read_to_string(self.path(relative)).unwrap()
+    }
+
+    /// A package's `[package.metadata.judge]`.
+    pub fn keys(&self, package: &str) -> toml::Value {
+        let manifest: toml::Table =
+            self.read(&format!("crates/{package}/Cargo.toml")).parse().unwrap();
+        manifest["package"]["metadata"]["judge"].clone()
+    }
+
+    /// Adds `testdata/<name>.in` and its answer.
+    pub fn case(&self, name: &str, input: &str, answer: &str) {
+        self.write(&format!("testdata/{name}.in"), input);
+        self.write(&format!("testdata/{name}.out"), answer);
+    }
+
     /// Adds a package whose manifest ends with `manifest_end`.
     pub fn package(&self, name: &str, manifest_end: &str, main: &str) {
         let manifest = format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n{manifest_end}");
@@ -77,6 +136,12 @@ impl Scratch {
 
     pub fn xtask(&self, args: &[&str]) -> Ran {
         run(&mut self.command(args), b"")
+    }
+
+    pub fn cargo(&self, args: &[&str]) -> Ran {
+        let mut command = tool("cargo");
+        command.current_dir(self.path("")).env("CARGO_TARGET_DIR", self.path("target"));
+        run(command.args(args), b"")
     }
 }
 

@@ -86,8 +86,12 @@ impl Focus {
             || may_be_binary && binaries.any(|binary| binary.source == path) != path.exists()
     }
 
-    /// Follows a change to `path`, and says whether it calls for a new round.
-    pub fn notice(&mut self, path: &Path) -> bool {
+    /// Follows these changes, and says whether they call for a new round.
+    pub fn notice(&mut self, changed: &[PathBuf]) -> bool {
+        changed.iter().filter(|path| self.follow(path)).count() > 0
+    }
+
+    fn follow(&mut self, path: &Path) -> bool {
         let Some(workspace) = &self.workspace else { return false };
         let Some((package, binary)) = workspace.around(path) else {
             // The root's manifest, a library outside the workspace, or a file for `#[path]`.

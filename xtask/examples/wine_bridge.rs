@@ -1,0 +1,78 @@
+//! Lets the tests run under Wine, where there is no Rust toolchain.
+//!
+//! Copied to `cargo.exe` or `rustc.exe`, it has the Linux tool of that name build for Windows, and
+//! translates the paths both ways. Wine can start a Linux program but cannot wait for it, so the
+//! streams and the exit status come back through files.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::{self, Command, Stdio};
+use std::time::Duration;
+use std::{env, fs, thread};
+
+const TARGET: &str = "x86_64-pc-windows-gnu";
+/// Wine's drive for the Linux file system.
+const DRIVE: &str = "Z:";
+
+fn main() -> io::Result<()> {
+    let ours = env::current_exe()?;
+    let tool = ours.file_stem().unwrap_or_default().to_string_lossy();
+    let mut args: Vec<_> = env::args().skip(1).map(|arg| quoted(&to_linux(&arg))).collect();
+    if tool == "rustc" && !args.iter().any(|arg| arg.starts_with("'--target")) {
+        args.push(format!("--target {TARGET}"));
+    }
+    if tool == "rustc" {
+        args.push("$CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS".into());
+    }
+
+    let scratch = tempfile::tempdir()?;
+    let [here, files] = [&env::current_dir()?, scratch.path()].map(linux_path);
+    let target_dir = env::var_os("CARGO_TARGET_DIR");
+    let target_dir = target_dir.map(|it| format!("CARGO_TARGET_DIR={}", linux_path(it.as_ref())));
+    let script = format!(
+        "cd {here}; unset CARGO RUSTC TMPDIR; {} CARGO_BUILD_TARGET={TARGET} {tool} {} \
+         </dev/null >{files}/out 2>{files}/err; echo $? >{files}/draft; mv {files}/draft {files}/status",
+        target_dir.unwrap_or_default(),
+        args.join(" "),
+    );
+    fs::write(scratch.path().join("script"), script)?;
+    let mut shell = Command::new(format!("{DRIVE}/bin/sh"));
+    shell.arg(to_linux(&scratch.path().join("script").to_string_lossy()));
+    drop(shell.stdin(Stdio::null()).stdout(Stdio::null()).spawn()?);
+
+    let read = |name| fs::read_to_string(scratch.path().join(name));
+    while read("status").is_err() {
+        thread::sleep(Duration::from_millis(10));
+    }
+    io::stdout().write_all(to_windows(&read("out")?).as_bytes())?;
+    io::stderr().write_all(read("err")?.as_bytes())?;
+    let status = read("status")?.trim().parse().unwrap_or(1);
+    drop(scratch);
+    process::exit(status)
+}
+
+fn linux_path(path: &Path) -> String {
+    quoted(&to_linux(&path.to_string_lossy()))
+}
+
+fn to_linux(text: &str) -> String {
+    let text = text.replace(r"\\?\", "");
+    if text.contains(DRIVE) { text.replace(DRIVE, "").replace('\\', "/") } else { text }
+}
+
+/// Rewrites a path that is the whole output, or a whole string in JSON.
+fn to_windows(output: &str) -> String {
+    if output.starts_with('/') {
+        return format!("{DRIVE}{}", output.replace('/', "\\"));
+    }
+    let output = output.replace("host: x86_64-unknown-linux-gnu", &format!("host: {TARGET}"));
+    let string = |text: &str| match text.starts_with('/') && !text.starts_with("//") {
+        true => format!("{DRIVE}{}", text.replace('/', r"\\")),
+        false => text.to_owned(),
+    };
+    output.split('"').map(string).collect::<Vec<_>>().join("\"")
+}
+
+fn quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\'', r"'\''"))
+}
