@@ -1,5 +1,6 @@
 //! Text that remembers which file each byte came from, however often it is edited.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::fmt;
 use std::ops::Range;
@@ -12,6 +13,7 @@ use crate::error::{Error, Result};
 struct File {
     path: PathBuf,
     text: String,
+    line_ends: OnceCell<Vec<usize>>,
 }
 
 /// A byte of a file on disk. It prints as `path:line:column`.
@@ -27,7 +29,9 @@ impl Place {
     }
 
     pub fn line(&self) -> usize {
-        self.before().matches('\n').count() + 1
+        let File { text, line_ends, .. } = &*self.file;
+        let ends = line_ends.get_or_init(|| text.match_indices('\n').map(|(at, _)| at).collect());
+        ends.partition_point(|&end| end < self.offset) + 1
     }
 
     pub fn column(&self) -> usize {
@@ -67,7 +71,8 @@ impl Source {
     /// A file's text as rustc sees it: no byte-order mark, and LF for CRLF.
     pub fn of_file(path: &Path, text: &str) -> Self {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n");
-        let file = Rc::new(File { path: path.to_owned(), text: text.clone() });
+        let file =
+            Rc::new(File { path: path.to_owned(), text: text.clone(), line_ends: OnceCell::new() });
         let whole = Piece { range: 0..text.len(), origin: Place { file, offset: 0 } };
         Self { text, pieces: vec![whole] }
     }

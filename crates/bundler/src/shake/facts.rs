@@ -17,7 +17,7 @@ pub enum Fact<'a> {
     TraitNamed(UnitId),
     /// Live code may call this trait's methods through a vtable.
     TraitObject(UnitId),
-    /// This method stays in the body of its macro.
+    /// This text stays in a macro's body or arguments.
     TemplateKept(Origin),
 }
 
@@ -54,7 +54,7 @@ pub enum Reason {
     InVtableFor(UnitId),
     /// An impl, or its member, for this trait, type or member of a trait.
     Implements(UnitId),
-    /// The same text of a macro's body is live elsewhere.
+    /// The same text of a macro is live elsewhere.
     SharesTextWith(UnitId),
     /// It may matter to all of this module or crate, although nothing names it.
     MayAffect(UnitId),

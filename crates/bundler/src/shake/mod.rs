@@ -23,7 +23,7 @@ pub struct Marks {
     reasons: Vec<Option<Reason>>,
     /// What `main` reaches; all that is live, unless the program is not to be shaken.
     reached: Vec<bool>,
-    /// For each method that goes from a macro's body, one unit that is a copy of it.
+    /// For each item that goes from a macro's body or arguments, one unit that is a copy of it.
     dead_templates: Vec<UnitId>,
 }
 

@@ -196,7 +196,7 @@ fn needs_sized_self(method: &Unit) -> bool {
 fn is_part_of_parent(unit: &Unit) -> bool {
     let list = unit.node.parent().map(|list| list.kind());
     match unit.kind {
-        _ if unit.is_expanded || list == Some(Kind::EXTERN_ITEM_LIST) => true,
+        _ if unit.is_expanded => true,
         UnitKind::Call(_) => {
             !matches!(list, Some(Kind::SOURCE_FILE | Kind::ITEM_LIST | Kind::ASSOC_ITEM_LIST))
         }

@@ -1,12 +1,15 @@
-//! Methods written out in a macro's body. One can be cut from the definition if no call needs it.
+//! Items that a macro writes, but whose text stands in one piece somewhere: a method in the macro's
+//! body, or anything in a module that a call only passes through, as `cfg_if!` does. That text is a
+//! template. It can be cut if none of its copies is live, although the call stays.
 
 use std::collections::{BTreeMap, HashMap};
 
 use crate::krate::CrateId;
+use crate::macros::docs;
 use crate::names::{Program, Unit, UnitId, UnitKind};
 use crate::syntax::{Kind, Node};
 
-/// The crate and offset at which a method stands in a macro's body.
+/// The crate and offset at which a template stands.
 pub type Origin = (CrateId, usize);
 
 #[derive(Default)]
@@ -18,10 +21,25 @@ pub struct Templates {
 impl Templates {
     pub fn find(program: &Program) -> Self {
         let mut templates = Self::default();
-        for (id, unit) in program.units() {
-            if let Some(origin) = origin(program, unit) {
-                templates.origins.insert(id, origin);
-                templates.first_copies.entry(origin).or_insert(id);
+        for (_, parent) in program.units().filter(|(_, unit)| unit.is_expanded) {
+            let Some(list) = parent.node.braces().filter(|list| list.kind() != Kind::STMT_LIST)
+            else {
+                continue;
+            };
+            let is_passed_whole = program.is_written(&docs::without(list.tokens()));
+            for &id in &parent.children {
+                let node = program[id].node;
+                let is_in_list = node.parent().is_some_and(|outer| outer.kind() == list.kind());
+                let follows_code =
+                    node.token_before().is_some_and(|before| program.is_written(&[*before]));
+                if is_in_list
+                    && follows_code
+                    && (is_passed_whole || is_method_in_body(program, &program[id], list))
+                {
+                    let origin = node.tokens()[0].origin();
+                    templates.origins.insert(id, origin);
+                    templates.first_copies.entry(origin).or_insert(id);
+                }
             }
         }
         templates
@@ -37,30 +55,22 @@ impl Templates {
         self.first_copies.iter().map(|(&origin, &copy)| (origin, copy))
     }
 
-    pub fn within(&self, definition: &Unit) -> Vec<Origin> {
-        let Some(first) = definition.arguments().first() else { return Vec::new() };
-        let end = definition.node.range().end.max(first.start);
-        let inside = self.first_copies.range((first.krate, first.start)..(first.krate, end));
-        inside.map(|(&origin, _)| origin).collect()
+    /// Those among a definition's rules, or a call's arguments.
+    pub fn within(&self, unit: &Unit) -> Vec<Origin> {
+        let origins = unit.arguments().iter().map(|token| token.origin());
+        origins.filter(|origin| self.first_copies.contains_key(origin)).collect()
     }
 }
 
-fn origin(program: &Program, unit: &Unit) -> Option<Origin> {
-    let owner = program[unit.owner?].node;
-    let is_candidate = unit.is_expanded && matches!(unit.kind, UnitKind::Value);
-    let (first, last) = (unit.node.tokens().first()?, unit.node.tokens().last()?);
-    let open = owner.child(Kind::ASSOC_ITEM_LIST).map(Node::tokens)?.first()?;
-    if !is_candidate
-        || !owner.is_in_tree_of(unit.node)
-        || [open, first, last].iter().any(|t| t.captured)
-    {
-        return None;
-    }
+fn is_method_in_body(program: &Program, unit: &Unit, list: Node) -> bool {
+    let ([first, .., last], Some(before)) = (unit.node.tokens(), unit.node.token_before()) else {
+        return false;
+    };
+    let is_in_body = [&list.tokens()[0], before, first, last].iter().all(|token| !token.captured);
     // In the definition it has to follow a whole item, not `$(` or an argument such as `$vis`.
-    let before = unit.node.token_before()?;
-    let text = program.crates[first.krate.0].source.text();
-    let between = text.get(before.range().end..first.start).filter(|_| !before.captured)?;
-    let is_blank =
-        crate::syntax::lex(between, first.krate, first.edition).is_ok_and(|t| t.is_empty());
-    (is_blank && first.start < last.start).then_some((first.krate, first.start))
+    matches!(unit.kind, UnitKind::Value)
+        && unit.owner.is_some()
+        && is_in_body
+        && first.start < last.start
+        && program.is_written(&[*before, *first])
 }

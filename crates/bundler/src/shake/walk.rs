@@ -114,6 +114,7 @@ impl<'p, 'a> Walk<'p, 'a> {
                 program.imported(id).iter().for_each(|found| self.mark_all(found, id));
             }
             UnitKind::Call(Callee::Opaque) => self.visit_opaque(id),
+            UnitKind::Call(Callee::Std("stringify")) => self.keep_templates_in(id, id),
             _ => {}
         }
     }
@@ -126,7 +127,12 @@ impl<'p, 'a> Walk<'p, 'a> {
         for &id in spelled.units().collect::<Vec<_>>().iter().chain(&spelled.via).chain(&macros) {
             self.mark(id, Reason::SpelledBy(call));
         }
-        for origin in macros.iter().flat_map(|&id| self.rules.templates.within(&program[id])) {
+        macros.into_iter().chain([call]).for_each(|id| self.keep_templates_in(id, call));
+    }
+
+    /// For a call whose copies of them we cannot see.
+    fn keep_templates_in(&mut self, holder: UnitId, call: UnitId) {
+        for origin in self.rules.templates.within(&self.program[holder]) {
             self.facts.learn(Fact::TemplateKept(origin), call);
         }
     }

@@ -189,7 +189,7 @@ impl<'a> Node<'a> {
     pub fn attributes(self) -> impl Iterator<Item = Attribute<'a>> {
         let leading = |node: &Self| node.kind() == Kind::ATTR;
         let inner = self.braces().into_iter().flat_map(Self::children).take_while(leading);
-        self.children().filter(leading).chain(inner).map(Attribute::of)
+        self.children().take_while(leading).chain(inner).map(Attribute::of)
     }
 
     /// An item's braces, where inner attributes may stand.
@@ -205,9 +205,5 @@ impl<'a> Node<'a> {
 
     pub fn attribute(self, name: &str) -> Option<Attribute<'a>> {
         self.attributes().find(|attribute| attribute.name() == name)
-    }
-
-    pub fn is_in_tree_of(self, other: Self) -> bool {
-        std::ptr::eq(self.tree, other.tree)
     }
 }

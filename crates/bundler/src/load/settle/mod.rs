@@ -18,7 +18,7 @@ use super::settings::Settings;
 use crate::error::{Error, Result};
 use crate::graph::Graph;
 use crate::krate::{Crate, CrateEdits, CrateId, Role};
-use crate::names::{Callee, Forest, Mention, Program, UnitId, UnitKind};
+use crate::names::{Callee, Forest, Mention, Program, Unit, UnitId, UnitKind};
 use crate::syntax::{Kind, Token, tree_len};
 
 /// How many levels of macro calls may be replaced by their expansions.
@@ -45,6 +45,7 @@ pub fn settle(crates: &mut [Crate], graph: &Graph) -> Result<()> {
         let (unfoldings, changed) = unfold::calls_leading_to(&program, &stuck);
         if changed.is_empty() || round == MAX_UNFOLDINGS {
             trim_exported_macros(&program, &settings, &mut edits);
+            empty_unused_files(&program, &mut edits);
             return edits.apply(crates);
         }
         unfoldings.apply(crates)?;
@@ -178,6 +179,35 @@ fn trim_exported_macros(
             && versions.all(|other| other == first)
         {
             edits.of(unit.krate).extend(first);
+        }
+    }
+}
+
+/// Each `mod name;` in a macro's arguments was given its file. That goes again if no expansion
+/// makes a module of it, as for the other platforms in a `cfg_if!`.
+fn empty_unused_files(program: &Program, edits: &mut CrateEdits) {
+    let mut used = HashSet::new();
+    for (_, unit) in program.units() {
+        match unit.kind {
+            UnitKind::Module(_) => used.extend(unit.node.name().map(Token::origin)),
+            UnitKind::Call(Callee::Opaque) => {
+                used.extend(unit.arguments().iter().map(Token::origin))
+            }
+            _ => {}
+        }
+    }
+    let calls =
+        program.units().map(|(_, unit)| unit).filter(|unit| matches!(unit.kind, UnitKind::Call(_)));
+    for arguments in calls.filter(|call| !call.is_expanded).map(Unit::arguments) {
+        for at in 0..arguments.len() {
+            if let [keyword, name, open, first, ..] = &arguments[at..]
+                && (keyword.kind, open.kind) == (Kind::MOD_KW, Kind::L_CURLY)
+                && !used.contains(&name.origin())
+                && program.place(name).path() != program.place(first).path()
+            {
+                let close = arguments[at + 1 + tree_len(&arguments[at + 2..])];
+                edits.of(name.krate).delete(open.range().end..close.start);
+            }
         }
     }
 }

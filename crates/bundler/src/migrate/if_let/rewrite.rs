@@ -75,7 +75,10 @@ impl<'p, 'a> Rewriter<'p, 'a> {
         let pattern = text.get(word?.range().end..equals?.start)?.trim_matches(' ');
         let comma = if text[..then.end].ends_with('}') { "" } else { ", " };
         let replacements = vec![
-            (keyword.start..equals?.range().end, format!("{open}match")),
+            (
+                keyword.start..equals?.range().end,
+                format!("{open}match{}", space_at(text, equals?.range().end)),
+            ),
             (then.start..then.start, format!("{{ {pattern} => ")),
             (outline.otherwise?, format!("{comma}_ =>")),
         ];
@@ -89,7 +92,10 @@ impl<'p, 'a> Rewriter<'p, 'a> {
         let mut replacements = Vec::new();
         for part in &parts[1..] {
             let second = part.token_before().filter(|token| outline.has(token))?;
-            replacements.push((second.start - 1..second.start + 1, "{ if".to_owned()));
+            replacements.push((
+                second.start - 1..second.start + 1,
+                format!("{{ if{}", space_at(outline.text, second.start + 1)),
+            ));
         }
         let inner_ends = " }".repeat(parts.len() - 1);
         let Some(otherwise) = outline.otherwise.clone() else {
@@ -182,6 +188,11 @@ fn label(name: &str, node: Node, is_alike: fn(Node) -> bool) -> String {
         0 => format!("'{name}"),
         depth => format!("'{name}_{}", depth + 1),
     }
+}
+
+/// Keeps a keyword that we write apart from the text that goes on at an offset.
+fn space_at(text: &str, offset: usize) -> &'static str {
+    if text[offset..].starts_with(char::is_whitespace) { "" } else { " " }
 }
 
 fn is_name(c: char) -> bool {
