@@ -380,6 +380,7 @@ fn needs_its_arguments(rules: &[Token]) -> bool {
         let text = |ahead: usize| rules.get(at + ahead).map_or("", |token| token.text);
         match (text(0), text(1), text(2), text(3)) {
             ("mod", _, ";", _) | ("mod", "$", _, ";") => true,
+            ("mod", "$", _, ":") => text(5) == ";",
             ("include", "!", ..) => true,
             _ => false,
         }

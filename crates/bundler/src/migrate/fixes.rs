@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::krate::Crate;
 use crate::rustc::{Diagnostic, Fix};
 use crate::source::Edits;
+use crate::syntax::{Kind, span};
 
 /// The fixes, and the diagnostics that have none.
 pub fn find<'d>(krate: &Crate, found: &'d [Diagnostic]) -> (Vec<Fix>, Vec<&'d Diagnostic>) {
@@ -14,6 +15,7 @@ pub fn find<'d>(krate: &Crate, found: &'d [Diagnostic]) -> (Vec<Fix>, Vec<&'d Di
         let fix = match (diagnostic.lint(), diagnostic.fix()) {
             // This one only warns, and a library's module allows warnings.
             (Some("unsafe_op_in_unsafe_fn"), _) if !krate.target.is_binary => continue,
+            (Some("non_fmt_panics"), fix) => same_payload(krate, diagnostic.offset()).or(fix),
             (_, fix) => fix,
         };
         match fix {
@@ -46,4 +48,17 @@ pub fn apply(krate: &mut Crate, fixes: &[Fix]) -> Result<bool> {
     applied.into_iter().for_each(|(range, text)| edits.replace(range, text));
     krate.edit(edits)?;
     Ok(is_complete)
+}
+
+/// rustc would turn `panic!(format!(..))` into a format string of its own, which is other code.
+fn same_payload(krate: &Crate, message: usize) -> Option<Fix> {
+    let tokens = krate.tokens().ok().filter(|_| !krate.source.text().contains("no_std"))?;
+    let at = tokens.iter().position(|token| token.start == message)?;
+    let [before, name, bang, open, format, call] = tokens.get(at.checked_sub(4)?..at + 2)? else {
+        return None;
+    };
+    let is_plain =
+        [name, open, format, call].map(|token| token.text) == ["panic", "(", "format", "!"];
+    let replacement = (span(&[*name, *bang]), "::std::panic::panic_any".to_owned());
+    (is_plain && before.kind != Kind::COLON).then(|| vec![replacement])
 }

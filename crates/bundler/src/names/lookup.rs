@@ -130,8 +130,12 @@ impl<'a> Program<'a> {
                     return Certainty::Perhaps;
                 }
                 found.definitions.extend(&target.definitions);
-                // We cannot tell which namespaces a name from std fills.
-                target.units().next().is_some() && target.members == 0
+                // We cannot tell which namespaces a name from std fills, nor whether a type is a value.
+                let fills = |id: UnitId| {
+                    namespace != Namespace::Value || matches!(self[id].kind, UnitKind::Value)
+                };
+                target.members == 0
+                    && target.units().any(|id| fills(id) && !self[id].site.is_conditional)
             }
             (UnitKind::Type(_), Namespace::Value) => {
                 found.definitions.push(Definition::Unit(id));

@@ -1,5 +1,7 @@
 //! When an impl can matter: nothing names one, so it follows from its trait and its types.
 
+use std::collections::HashMap;
+
 use super::facts::Inquiry;
 use crate::names::{Namespace, Path, Program, UnitId, UnitKind};
 use crate::syntax::{Kind, Node};
@@ -7,43 +9,78 @@ use crate::syntax::{Kind, Node};
 /// More than any real chain of aliases; it ends a cycle.
 const MAX_ALIASES: usize = 16;
 
-const NOT_FOR_NUMBERS: [&str; 4] = ["AsMut", "AsRef", "Index", "IndexMut"];
+const NUMBERS: &str = "u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64";
+/// Std has impls of these for numbers, and for little else.
+const FOR_NUMBERS: &str = "Add BitAnd BitOr BitXor Div Mul Product Rem Shl Shr Sub Sum";
+/// And of these for all but numbers.
+const NOT_FOR_NUMBERS: &str = "AsMut AsRef Index IndexMut";
 
 pub struct Header {
     pub is_of_trait: bool,
     /// Each list holds the alternatives for one name, and is empty for a name outside the index.
     pub traits: Vec<UnitId>,
     pub own_types: Vec<UnitId>,
-    other_types: Vec<Vec<UnitId>>,
+    /// The types without which nothing can use the impl.
+    needed_types: Vec<Vec<UnitId>>,
+    is_for_reference: bool,
 }
 
 impl Header {
-    pub fn of(program: &Program, id: UnitId) -> Self {
+    /// Those of all impls.
+    pub fn all(program: &Program) -> HashMap<UnitId, Self> {
+        let impls = program.units().filter(|(_, unit)| matches!(unit.kind, UnitKind::Impl));
+        let mut headers: HashMap<_, _> = impls.map(|(id, _)| (id, Self::of(program, id))).collect();
+        let mut for_references: HashMap<UnitId, Vec<UnitId>> = HashMap::new();
+        for (&id, header) in headers.iter().filter(|(_, header)| header.is_for_reference) {
+            header.traits.iter().for_each(|&name| for_references.entry(name).or_default().push(id));
+        }
+        // `&_: Trait` is enough to infer the type, if the trait has one impl for a reference.
+        for impls in for_references.into_values().filter(|impls| impls.len() == 1) {
+            headers.entry(impls[0]).and_modify(|header| header.needed_types.clear());
+        }
+        headers
+    }
+
+    fn of(program: &Program, id: UnitId) -> Self {
         let (trait_path, own_type) = program[id].impl_header();
         let heads =
             |node: Option<Node>| node.map_or_else(Vec::new, |node| head(program, id, node, 0));
         let (traits, own_types) = (heads(trait_path), heads(own_type));
         // A trait's arguments can be inferred from its only impl, without anyone naming them.
-        // That cannot be for std's conversions, nor for its traits on its own types.
+        // That cannot be where std has impls of its own beside ours.
         let name = trait_path.and_then(|node| Path::of(node.child(Kind::PATH)?).segments.pop());
-        let is_conversion = name.is_some_and(|name| matches!(name.text, "From" | "TryFrom"));
-        // Std has none of these for a number, though, so ours may be the only one.
-        let may_be_alone = name.is_some_and(|name| NOT_FOR_NUMBERS.contains(&name.text))
-            && own_type.is_some_and(|node| matches!(node.tokens(), [word] if word.text != "str" && word.text.starts_with(char::is_lowercase)));
-        let mut other_types = Vec::new();
-        if traits.is_empty() && !may_be_alone && (is_conversion || own_types.is_empty()) {
-            let nodes = trait_path.into_iter().chain(own_type).flat_map(Node::descendants);
-            let types = nodes.filter(|node| node.kind() == Kind::PATH_TYPE);
-            other_types.extend(types.map(|node| heads(Some(node))));
+        let name = name.map_or("", |name| name.text);
+        let is_for_std = traits.is_empty() && own_types.is_empty();
+        let has_rivals = traits.is_empty() && matches!(name, "From" | "TryFrom")
+            || is_for_std && own_type.is_none_or(|node| std_may_implement(name, node));
+        let named = trait_path
+            .filter(|_| has_rivals)
+            .into_iter()
+            .chain(own_type.filter(|_| has_rivals || is_for_std));
+        let paths = named.flat_map(Node::descendants).filter(|node| node.kind() == Kind::PATH_TYPE);
+        Self {
+            is_of_trait: trait_path.is_some(),
+            needed_types: paths.map(|node| heads(Some(node))).chain([own_types.clone()]).collect(),
+            is_for_reference: own_type.is_some_and(|node| node.kind() == Kind::REF_TYPE),
+            traits,
+            own_types,
         }
-        Self { is_of_trait: trait_path.is_some(), traits, own_types, other_types }
     }
 
     /// If its trait and its types are live: the last of those, or else `otherwise`.
     pub fn applies(&self, facts: &Inquiry, otherwise: UnitId) -> Option<UnitId> {
-        let names = [&self.traits, &self.own_types].into_iter().chain(&self.other_types);
+        let names = [&self.traits].into_iter().chain(&self.needed_types);
         let mut ours = names.filter(|alternatives| !alternatives.is_empty());
         ours.try_fold(otherwise, |_, alternatives| facts.first_live(alternatives.iter().copied()))
+    }
+}
+
+fn std_may_implement(name: &str, own_type: Node) -> bool {
+    let lists = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
+    let last = own_type.tokens().last().map_or("", |token| token.text);
+    match lists(NUMBERS, last) {
+        true => !lists(NOT_FOR_NUMBERS, name),
+        false => !lists(FOR_NUMBERS, name.trim_end_matches("Assign")),
     }
 }
 

@@ -28,20 +28,22 @@ pub struct KeepRules<'p, 'a> {
 impl<'p, 'a> KeepRules<'p, 'a> {
     pub fn new(program: &'p Program<'a>) -> Self {
         let mut members: HashMap<_, Vec<_>> = HashMap::new();
-        let mut headers = HashMap::new();
         for (id, unit) in program.units() {
             if let (Some(owner), Some(name)) = (unit.owner, unit.name) {
                 members.entry((owner, name)).or_default().push(id);
-            }
-            if matches!(unit.kind, UnitKind::Impl) {
-                headers.insert(id, Header::of(program, id));
             }
         }
         let is_constant =
             |unit: &&Unit| matches!(unit.node.kind(), Kind::CONST | Kind::STATIC | Kind::STRUCT);
         let units = program.units().map(|(_, unit)| unit);
         let constants = units.filter(is_constant).filter_map(|unit| unit.name).collect();
-        Self { program, headers, members, constants, templates: Templates::find(program) }
+        Self {
+            program,
+            headers: Header::all(program),
+            members,
+            constants,
+            templates: Templates::find(program),
+        }
     }
 
     pub fn header(&self, id: UnitId) -> Option<&Header> {

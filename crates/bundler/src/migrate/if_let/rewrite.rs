@@ -106,6 +106,9 @@ impl<'p, 'a> Rewriter<'p, 'a> {
             });
         };
         let label = label("if_let", node, |outer| outer.kind() == Kind::IF_EXPR);
+        if lends_a_temporary(node) {
+            return None;
+        }
         replacements.extend(self.labels_for_jumps(node, &outline)?);
         replacements.extend([
             (keyword.range(), format!("{open}{label}: {{ {ALLOW} {{ if")),
@@ -210,6 +213,23 @@ fn variable_after(text: &str, offset: usize) -> Option<usize> {
     let name =
         text[offset..].trim_start().strip_prefix('$').filter(|rest| rest.starts_with(is_name))?;
     Some(text.len() - name.trim_start_matches(is_name).len())
+}
+
+/// In `let x = if .. { &make() } ..` the value lives as long as `x`, but not through a `break`.
+fn lends_a_temporary(conditional: Node) -> bool {
+    let is_branch =
+        |node: &Node| matches!(node.kind(), Kind::IF_EXPR | Kind::BLOCK_EXPR | Kind::STMT_LIST);
+    let is_lent = |value: Node| {
+        let outer = value.ancestors().skip(1).find(|outer| !is_branch(outer));
+        value.parent().is_some_and(|parent| parent.kind() == Kind::REF_EXPR)
+            && outer.is_some_and(|outer| {
+                outer.kind() == Kind::LET_STMT && outer.range().start < conditional.range().start
+            })
+    };
+    let is_made = |node: &Node| {
+        matches!(node.kind(), Kind::CALL_EXPR | Kind::METHOD_CALL_EXPR | Kind::MACRO_EXPR)
+    };
+    conditional.descendants().filter(is_made).any(is_lent)
 }
 
 fn is_loop(node: Node) -> bool {
