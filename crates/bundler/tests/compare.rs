@@ -241,9 +241,14 @@ fn a_closure_may_capture_fields_in_place_of_variables(
     trial.agrees();
     trial.difference_with("+ 7", "+ 8");
 
-    for closure in ["move || pair.0.0", "|| drop(pair.0)"] {
+    for (pair, closure) in [
+        ("(Noisy(1), Noisy(2))", "move || pair.0.0"),
+        ("(Noisy(1), Noisy(2))", "|| drop(pair.0)"),
+        ("(Empty, Empty)", "|| drop(pair.0)"),
+    ] {
         let library = format!(
-            "pub fn run(_: usize) {{ let pair = (Noisy(1), Noisy(2)); ({closure})(); println!() }}"
+            "pub fn run(_: usize) {{ let pair = {pair}; ({closure})(); println!() }}
+            struct Empty; impl Drop for Empty {{ fn drop(&mut self) {{ dbg!() }} }}"
         );
         Trial::untouched(from, to, &library).difference();
     }
@@ -256,6 +261,7 @@ fn memory_may_be_freed_at_another_point(
     let library = "use std::collections::{BTreeMap, HashSet};
     pub fn run(n: usize) {
         let _noisy = Noisy(1);
+        if let Ok(()) = std::io::Write::flush(&mut std::io::stdout()) {} else { dbg!(); }
         if let Some(m) = vec![n].first() { dbg!(m); } else { dbg!(tail(n)); }
     }
     fn tail(n: usize) -> usize {
@@ -276,6 +282,13 @@ fn memory_may_be_freed_at_another_point(
 )]
 #[case::count(
     "let rc = std::rc::Rc::new(0); if let 1 = *rc.clone() {} else { dbg!(std::rc::Rc::strong_count(&rc)); };"
+)]
+#[case::behind_an_error(
+    "#[derive(Debug)] struct Loud;
+     impl Drop for Loud { fn drop(&mut self) { dbg!() } }
+     impl std::fmt::Display for Loud { fn fmt(&self, _: &mut std::fmt::Formatter) -> std::fmt::Result { Ok(()) } }
+     impl std::error::Error for Loud {}
+     if let Some(_) = std::io::Error::other(Loud).raw_os_error() {} else { println!() }"
 )]
 #[case::raw_pointer("dbg!(unsafe { *{ vec![1].as_ptr() } });")]
 fn no_other_drop_may_move(#[case] body: &str) {

@@ -62,7 +62,8 @@ pub fn compare<'t>(
         .map_err(|what| Difference { chain: Vec::new(), mismatch: Mismatch::Unnamed(what) })?;
     // An allocator of the program's own can tell when memory is freed.
     let has_allocator = entries.iter().any(|pair| pair.original.name.contains("__rust_dealloc"));
-    let frees = (frees_may_move && !has_allocator).then(Both::default);
+    let frees =
+        (frees_may_move && !has_allocator).then(|| programs.map(|_| Frees::new(programs.bundle)));
     let mut walker = Walker { frees, ..Walker::default() };
     for symbols in entries {
         walker.add(Task { claim: Claim::Symbols(symbols), parent: None, has_type_ids: false });
@@ -194,7 +195,6 @@ impl<'t> Walker<'t> {
         mut bodies: Both<Body<'t>>,
         has_type_ids: bool,
     ) -> Result<Claims<'t>, Box<Parting<'t>>> {
-        // Two drops that change places look alike here, so this cannot wait for a mismatch.
         if let Some(frees) = &mut self.frees {
             frees.original.leave_out(&mut bodies.original);
             frees.bundle.leave_out(&mut bodies.bundle);

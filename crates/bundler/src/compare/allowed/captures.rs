@@ -99,7 +99,8 @@ impl<'b> Carried<'b> {
     pub fn owners(&self, bundle: &[Module]) -> BTreeSet<usize> {
         let all = || (0..self.closures.len()).collect();
         let Some(scope) = Scope::all(bundle).next() else { return all() };
-        let (mut frees, mut closures, mut owners) = (Frees::default(), HashMap::new(), Vec::new());
+        let (mut frees, mut closures, mut owners) =
+            (Frees::new(bundle), HashMap::new(), Vec::new());
         for function in scope.symbols().filter(|symbol| symbol.name.contains("NC")) {
             let path = function.path();
             if is_drop(function) {

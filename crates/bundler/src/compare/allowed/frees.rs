@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::compare::ir::{Body, Cursor, Instruction, Symbol, Token};
+use crate::compare::ir::{Body, Cursor, Instruction, Module, Scope, Symbol, Token};
 
 const GLUE: [&str; 2] = ["core::ptr::drop_in_place", "core::ptr::drop_glue"];
 const DESTRUCTOR: &str = " as core::ops::drop::Drop>::drop";
@@ -22,6 +22,12 @@ const CONTAINERS: [&str; 7] = [
 /// What else the name of such a destructor may hold, when std has compiled it.
 const HARMLESS: [&str; 4] =
     ["alloc::alloc::", "core::ops::drop::", "core::option::", "core::ptr::"];
+
+const ERRORS: [&str; 3] = [
+    "std::io::error::Error",
+    "alloc::boxed::Box<dyn core::error::Error>",
+    "alloc::boxed::Box<dyn core::error::Error + core::marker::Sync + core::marker::Send>",
+];
 
 /// Instructions that do nothing but give a value.
 const PURE: [&str; 11] = [
@@ -46,17 +52,31 @@ pub fn is_drop(function: Symbol) -> bool {
 }
 
 /// Knows which drops of one program only free memory.
-#[derive(Default)]
-pub struct Frees<'t>(HashMap<(usize, &'t str), bool>);
+pub struct Frees<'t> {
+    known: HashMap<(usize, &'t str), bool>,
+    /// No type behind a `dyn Error`, as in an `io::Error`, does more on its drop.
+    are_errors_plain: bool,
+}
 
 impl<'t> Frees<'t> {
+    /// The bundle decides for the original too, whose libraries hold types that never exist.
+    pub fn new(bundle: &[Module]) -> Self {
+        let is_of_error = |table: &Symbol| {
+            table.name.starts_with("vtable")
+                && table.data_text().is_some_and(|text| text.contains("5error5Error"))
+        };
+        let tables = Scope::all(bundle).flat_map(Scope::symbols).filter(is_of_error);
+        let mut functions = tables.flat_map(|table| {
+            let names = table.data().into_iter().flatten().filter_map(Token::global);
+            names.map(move |name| table.scope.symbol(name))
+        });
+        let are_errors_plain = functions.all(|one| !is_drop(one) || only_frees(one, true));
+        Self { known: HashMap::new(), are_errors_plain }
+    }
+
     pub fn is_free(&mut self, function: Symbol<'t>) -> bool {
-        if let Some(&known) = self.0.get(&function.id()) {
-            return known;
-        }
-        let is_free = is_drop(function) && only_frees(function);
-        self.0.insert(function.id(), is_free);
-        is_free
+        let decide = || is_drop(function) && only_frees(function, self.are_errors_plain);
+        *self.known.entry(function.id()).or_insert_with(decide)
     }
 
     /// Takes those drops out, and then all that was there for their sake.
@@ -76,13 +96,17 @@ impl<'t> Frees<'t> {
     }
 }
 
-fn only_frees(drop: Symbol) -> bool {
+fn only_frees(drop: Symbol, are_errors_plain: bool) -> bool {
     let (mut pending, mut seen) = (vec![drop], HashSet::new());
     while let Some(function) = pending.pop() {
         if !seen.insert(function.id()) {
             continue;
         }
         let path = function.path();
+        let dropped = path.split_once("::<").and_then(|(_, rest)| rest.strip_suffix('>'));
+        if are_errors_plain && is_drop(function) && dropped.is_some_and(|it| ERRORS.contains(&it)) {
+            continue;
+        }
         if path.ends_with(DESTRUCTOR) && !is_within(path.trim_start_matches('<'), &CONTAINERS) {
             return false;
         }

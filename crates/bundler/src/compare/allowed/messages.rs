@@ -17,9 +17,11 @@ fn file_of_location(symbol: Symbol) -> Option<Vec<u8>> {
     let numbers: Vec<_> = data.iter().filter_map(|token| token.bytes()).collect();
     let ([file], [numbers]) = (&files[..], &numbers[..]) else { return None };
     let mut file = symbol.scope.symbol(file).bytes()?;
-    file.pop_if(|last| *last == 0);
     let length = numbers.get(..numbers.len().checked_sub(8)?)?;
-    (length == file.len().to_le_bytes()).then_some(file)
+    // The name ends with a zero byte, which only some compilers count.
+    let is_with_zero = length == file.len().to_le_bytes();
+    file.pop_if(|last| *last == 0);
+    (is_with_zero || length == file.len().to_le_bytes()).then_some(file)
 }
 
 /// Whether a program that uses this function can tell one `Location` from another.

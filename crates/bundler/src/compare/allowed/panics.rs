@@ -31,7 +31,10 @@ pub fn starts_a_panic(function: Symbol) -> bool {
 
 fn opening_words(function: Symbol) -> Option<&'static str> {
     let path = function.name.contains("panic").then(|| function.path())?;
-    let is_it = |name: &str| path == name || name.starts_with("::") && path.ends_with(name);
+    let is_it = |name: &str| match function.is_mangled_without_types() {
+        true => path == name.trim_end_matches("::<&str>"),
+        false => path == name || name.starts_with("::") && path.ends_with(name),
+    };
     STARTS.iter().find(|(name, _)| is_it(name)).map(|&(_, words)| words)
 }
 
@@ -68,11 +71,10 @@ pub fn split_location<'i, 't>(call: &'i Instruction<'t>) -> Option<(&'i [Token<'
 }
 
 fn wraps_a_string(function: Symbol) -> bool {
-    let path = function.path();
-    let name = path
-        .strip_prefix("<core::fmt::Arguments>::")
-        .or(path.strip_prefix("core::fmt::Arguments::"));
-    matches!(name, Some("from_str" | "from_str_nonconst" | "new_const" | "new_const::<1>"))
+    // Compilers differ in the module, and in how they write the type.
+    let path = function.path().replace(['<', '>'], "");
+    let name = path.strip_prefix("core::fmt::").and_then(|rest| rest.split("Arguments::").nth(1));
+    matches!(name, Some("from_str" | "from_str_nonconst" | "new_const" | "new_const::1"))
 }
 
 fn run_to_panic<'b, 't>(body: &'b Body<'t>, cursor: Cursor) -> Option<Vec<&'b Instruction<'t>>> {

@@ -13,7 +13,7 @@ use crate::cache::sources_in;
 
 const RECORD_FILE: &str = "record.json";
 /// More than one, since another run may still be reading an older build.
-const BUILDS_KEPT: usize = 6;
+const BUILDS_KEPT: usize = 4;
 
 pub fn digest(value: impl Hash) -> String {
     let mut hasher = DefaultHasher::new();

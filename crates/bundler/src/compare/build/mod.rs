@@ -101,7 +101,9 @@ impl<'b> Builder<'b> {
         let dependencies = self.build_dependencies(recipe)?;
         let flags = self.flags_of(recipe);
         let keys: Vec<_> = dependencies.iter().map(|(name, built)| (name, &built.key)).collect();
-        let key = digest((self.setup.toolchain.version(), &flags, &recipe.variables, keys));
+        let mut rustc = self.setup.command();
+        let compiler = (rustc.get_program(), self.setup.toolchain.version());
+        let key = digest((compiler, &flags, &recipe.variables, keys));
         // An edit, here or in a dependency, keeps the key and replaces what stands under it.
         let folders: Vec<_> = dependencies.values().map(|built| &built.folder).collect();
         let unlisted = digest((&recipe.root, folders, self.setup.prebuilt.stamp()));
@@ -113,7 +115,6 @@ impl<'b> Builder<'b> {
             Some(found) => found,
             None => {
                 let (scratch, started) = (shelf.scratch().map_err(unwritable)?, SystemTime::now());
-                let mut rustc = self.setup.command();
                 rustc.args(flags).args(extern_flags(&dependencies));
                 rustc.args(self.setup.prebuilt.search_flags());
                 rustc.args([format!("-Cmetadata={key}"), format!("-Cextra-filename=-{key}")]);
