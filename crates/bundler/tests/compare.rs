@@ -260,10 +260,13 @@ fn memory_may_be_freed_at_another_point(
 ) {
     let library = "use std::collections::{BTreeMap, HashSet};
     pub fn run(n: usize) {
-        let _noisy = Noisy(1);
+        let shared = { std::rc::Rc::new(vec![n].len()) };
+        let mut _noisy = Noisy(1);
+        _noisy = Noisy(keep(shared));
         if let Ok(()) = std::io::Write::flush(&mut std::io::stdout()) {} else { dbg!(); }
         if let Some(m) = vec![n].first() { dbg!(m); } else { dbg!(tail(n)); }
     }
+    fn keep(n: std::rc::Rc<usize>) -> u8 { *n as u8 }
     fn tail(n: usize) -> usize {
         let (text, map, _noisy) = (n.to_string(), BTreeMap::from([(n, vec![n])]), Noisy(2));
         text.chars().collect::<HashSet<_>>().len() + Box::new(map.clone()).len()

@@ -114,8 +114,9 @@ fn cause(
     } else if matches!(mismatch, Mismatch::Data) {
         "a constant, a static or a type that it uses is another there".to_owned()
     } else {
-        let why =
-            across(Edition::E2021).map(|differ| format!(", or {differ} what a closure captures"));
+        let why = (across(Edition::E2024)
+            .map(|differ| format!(", or {differ} when a value is dropped")))
+        .or(across(Edition::E2021).map(|differ| format!(", or {differ} what a closure captures")));
         format!("a name, a cfg or a macro may mean something else there{}", why.unwrap_or_default())
     }
 }

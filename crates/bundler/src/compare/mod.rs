@@ -13,6 +13,7 @@ mod explain;
 mod ir;
 mod original;
 mod pairing;
+mod simplify;
 mod step;
 mod walk;
 

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::allowed::frees::Frees;
-use super::allowed::messages;
-use super::ir::{Body, Module, Scope, Symbol, Token};
+use super::allowed::{is_stds, messages};
+use super::ir::{Module, Scope, Symbol, Token};
 use super::pairing::{Both, Pairing};
 use super::step::{self, Claim, Claims, Parting};
 
@@ -186,20 +186,12 @@ impl<'t> Walker<'t> {
             }
             return match_data(symbols.map(|symbol| symbol.scope), data, has_type_ids).map(Some);
         }
-        let bodies = symbols.try_map(Symbol::body).ok_or(Mismatch::Names)?;
-        self.match_bodies(bodies, has_type_ids).map(Some).map_err(Mismatch::Code)
-    }
-
-    fn match_bodies(
-        &mut self,
-        mut bodies: Both<Body<'t>>,
-        has_type_ids: bool,
-    ) -> Result<Claims<'t>, Box<Parting<'t>>> {
-        if let Some(frees) = &mut self.frees {
+        let mut bodies = symbols.try_map(Symbol::body).ok_or(Mismatch::Names)?;
+        if let Some(frees) = self.frees.as_mut().filter(|_| !is_stds(&symbols.bundle.path())) {
             frees.original.leave_out(&mut bodies.original);
             frees.bundle.leave_out(&mut bodies.bundle);
         }
-        step::through(bodies.as_ref(), has_type_ids)
+        step::through(bodies.as_ref(), has_type_ids).map(Some).map_err(Mismatch::Code)
     }
 
     fn difference(&self, index: usize, mismatch: Mismatch<'t>) -> Difference<'t> {

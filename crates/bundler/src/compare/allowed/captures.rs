@@ -12,11 +12,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::closures;
 use super::frees::{Frees, is_drop};
+use super::{closures, is_stds};
 use crate::Edition;
 use crate::compare::Original;
-use crate::compare::build::{BUNDLE_CRATE, CrateType, Recipe, TEXT_FILE};
+use crate::compare::build::{CrateType, Recipe, TEXT_FILE};
 use crate::compare::ir::{Body, Module, Scope, Symbol};
 use crate::krate::CrateId;
 use crate::syntax::{lex, tree_len};
@@ -137,10 +137,7 @@ fn is_own_closure(path: &str) -> bool {
     let is_closure = path
         .rsplit_once("::")
         .is_some_and(|(_, last)| last.starts_with("{closure#") && last.ends_with('}'));
-    let is_stds = ["core::", "alloc::", "std::", "hashbrown::"]
-        .iter()
-        .any(|name| path.trim_start_matches('<').starts_with(name));
-    is_closure && (!is_stds || path.contains(&format!(" as {BUNDLE_CRATE}::")))
+    is_closure && !is_stds(path)
 }
 
 /// A closure that can be called only once drops what is left of its captures itself.

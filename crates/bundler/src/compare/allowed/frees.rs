@@ -3,7 +3,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::compare::ir::{Body, Cursor, Instruction, Module, Scope, Symbol, Token};
+use crate::compare::ir::{Body, Instruction, Module, Scope, Symbol, Token};
+use crate::compare::simplify::simplify;
 
 const GLUE: [&str; 2] = ["core::ptr::drop_in_place", "core::ptr::drop_glue"];
 const DESTRUCTOR: &str = " as core::ops::drop::Drop>::drop";
@@ -27,21 +28,6 @@ const ERRORS: [&str; 3] = [
     "std::io::error::Error",
     "alloc::boxed::Box<dyn core::error::Error>",
     "alloc::boxed::Box<dyn core::error::Error + core::marker::Sync + core::marker::Send>",
-];
-
-/// Instructions that do nothing but give a value.
-const PURE: [&str; 11] = [
-    "extractvalue",
-    "getelementptr",
-    "icmp",
-    "insertvalue",
-    "load",
-    "ptrtoint",
-    "select",
-    "sub",
-    "trunc",
-    "xor",
-    "zext",
 ];
 
 pub fn is_drop(function: Symbol) -> bool {
@@ -90,9 +76,8 @@ impl<'t> Frees<'t> {
         for block in &mut body.blocks {
             let mut is_free = |name| self.is_free(scope.symbol(name));
             block.instructions.retain(|call| !call.callee().is_some_and(&mut is_free));
-            block.instructions.iter_mut().for_each(forget_the_panic);
         }
-        while remove_unused(body) | remove_needless_branches(body) {}
+        simplify(body);
     }
 }
 
@@ -130,94 +115,4 @@ fn only_frees(drop: Symbol, are_errors_plain: bool) -> bool {
 
 fn is_within(path: &str, modules: &[&str]) -> bool {
     modules.iter().any(|module| path.starts_with(module))
-}
-
-/// Cleanup code carries the panic along, only to throw it on. Without that, it shows its drops.
-fn forget_the_panic(instruction: &mut Instruction) {
-    let tokens = &mut instruction.tokens;
-    match tokens[..] {
-        [Token::Word("cleanupret"), .., Token::Label(next)] => {
-            *instruction = Instruction::jump_to(next, instruction.text);
-        }
-        [Token::Word("resume" | "cleanupret"), ..] => *tokens = vec![Token::Word("resume")],
-        // On Windows, a call in cleanup code ends with `[ "funclet"(token %pad) ]`.
-        [.., Token::Word("\"funclet\""), _, _, _, _, _] => tokens.truncate(tokens.len() - 7),
-        _ => {}
-    }
-}
-
-/// Removes values that nothing uses, and stores that nothing reads.
-fn remove_unused(body: &mut Body) -> bool {
-    // Each address within a slot, with its slot.
-    let mut slots: HashMap<_, _> = body.slots.keys().map(|&slot| (slot, slot)).collect();
-    let (mut used, mut read) = (HashSet::new(), HashSet::new());
-    for instruction in body.instructions() {
-        if let ("getelementptr", Some(address)) = (instruction.opcode(), instruction.result)
-            && let Some(&slot) = instruction.locals().next().and_then(|base| slots.get(base))
-        {
-            slots.insert(address, slot);
-        }
-    }
-    for instruction in body.instructions() {
-        let is_address = instruction.result.is_some_and(|result| slots.contains_key(result));
-        let skipped = usize::from(is_address);
-        let mut locals = instruction.locals().skip(skipped).collect::<Vec<_>>();
-        locals.truncate(locals.len() - usize::from(stored_to(instruction).is_some()));
-        read.extend(locals.into_iter().filter_map(|local| slots.get(local).copied()));
-        used.extend(instruction.locals());
-    }
-    let is_unused = |instruction: &Instruction| {
-        let is_plain =
-            !matches!(instruction.tokens.get(1), Some(Token::Word("volatile" | "atomic")));
-        let is_pad = instruction.opcode() == "cleanuppad"
-            || instruction.tokens.last() == Some(&Token::Word("cleanup"));
-        let slot = stored_to(instruction).and_then(|address| slots.get(address));
-        is_plain
-            && (slot.is_some_and(|slot| !read.contains(slot))
-                || (is_pad || PURE.contains(&instruction.opcode()))
-                    && instruction.result.is_some_and(|result| !used.contains(result)))
-    };
-    let before = body.instructions().count();
-    for block in &mut body.blocks {
-        block.instructions.retain(|instruction| !is_unused(instruction));
-    }
-    body.instructions().count() < before
-}
-
-/// The address in `store TYPE VALUE, ptr %address, align N`.
-fn stored_to<'t>(instruction: &Instruction<'t>) -> Option<&'t str> {
-    let [Token::Word("store"), .., address, _, _] = instruction.tokens[..] else { return None };
-    address.local()
-}
-
-/// Removes branches whose arms meet at once, and cleanup that does nothing.
-fn remove_needless_branches(body: &mut Body) -> bool {
-    let landing = |body: &Body, label| body.past_jumps(body.enter(label, Cursor::default()));
-    let mut has_changed = false;
-    for block in 0..body.blocks.len() {
-        for index in 0..body.blocks[block].instructions.len() {
-            let instruction = &body.blocks[block].instructions[index];
-            let cleanup = instruction.unwind.and_then(|label| body.at(landing(body, label)));
-            let labels: Vec<_> = instruction.tokens.iter().filter_map(|t| t.label()).collect();
-            let meets = |label| {
-                let [arm, first] = [label, labels[0]].map(|label| landing(body, label));
-                let opcode = |cursor| body.at(cursor).map(Instruction::opcode);
-                arm.block == first.block && opcode(arm) != Some("phi")
-                    || [arm, first].map(opcode) == [Some("resume"); 2]
-            };
-            if cleanup.is_some_and(|first| first.opcode() == "resume") {
-                body.blocks[block].instructions[index].unwind = None;
-            } else if matches!(instruction.opcode(), "br" | "switch")
-                && labels.len() > 1
-                && labels.iter().copied().all(meets)
-            {
-                let jump = Instruction::jump_to(labels[0], instruction.text);
-                body.blocks[block].instructions[index] = jump;
-            } else {
-                continue;
-            }
-            has_changed = true;
-        }
-    }
-    has_changed
 }

@@ -6,3 +6,12 @@ pub mod closures;
 pub mod frees;
 pub mod messages;
 pub mod panics;
+
+use super::build::BUNDLE_CRATE;
+
+/// Whether a function of the bundle is surely std's, and so the same in every edition.
+pub fn is_stds(path: &str) -> bool {
+    let start = path.trim_start_matches('<');
+    ["core::", "alloc::", "std::", "hashbrown::"].iter().any(|name| start.starts_with(name))
+        && !(path.starts_with('<') && path.contains(&format!("{BUNDLE_CRATE}::")))
+}

@@ -128,6 +128,12 @@ impl<'t> Body<'t> {
         self.blocks.iter().flat_map(|block| &block.instructions)
     }
 
+    pub fn cursors(&self) -> impl Iterator<Item = Cursor> {
+        self.blocks.iter().enumerate().flat_map(|(block, Block { instructions, .. })| {
+            (0..instructions.len()).map(move |index| Cursor { block, index, from: block })
+        })
+    }
+
     pub fn callee(&self, instruction: &Instruction<'t>) -> Option<Symbol<'t>> {
         Some(self.scope.symbol(instruction.callee()?))
     }

@@ -1,0 +1,88 @@
+//! Drop flags: slots that hold 0 or 1, to say whether a variable still has its value.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::compare::ir::Token::{Label, Local, Word};
+use crate::compare::ir::{Body, Cursor, Instruction};
+
+/// The flags whose value is the same on every way to some point.
+type Known<'t> = HashMap<&'t str, bool>;
+
+/// Turns a test of a flag whose value is known into a jump, and empties blocks out of reach.
+pub fn settle(body: &mut Body) -> bool {
+    let flags = flags(body);
+    let mut has_changed = false;
+    for (block, known) in known_at_starts(body, &flags).into_iter().enumerate() {
+        let instructions = &mut body.blocks[block].instructions;
+        let Some(mut known) = known else {
+            has_changed |= !std::mem::take(instructions).is_empty();
+            continue;
+        };
+        instructions.iter().for_each(|instruction| note(instruction, &flags, &mut known));
+        if let [.., load, trunc, branch] = &mut instructions[..]
+            && let Some(&is_set) = loaded(load).and_then(|flag| known.get(flag))
+            && trunc.opcode() == "trunc"
+            && trunc.locals().next() == load.result
+            && let [Word("br"), _, Local(test), _, Label(set), _, Label(unset)] = branch.tokens[..]
+            && trunc.result == Some(test)
+        {
+            *branch = Instruction::jump_to(if is_set { set } else { unset }, branch.text);
+            has_changed = true;
+        }
+    }
+    has_changed
+}
+
+fn flags<'t>(body: &Body<'t>) -> HashSet<&'t str> {
+    let mut flags: HashSet<_> = body.slots.keys().copied().collect();
+    let others = body.instructions().filter(|one| stored(one).is_none() && loaded(one).is_none());
+    for local in others.flat_map(Instruction::locals) {
+        flags.remove(local);
+    }
+    flags
+}
+
+fn stored<'t>(instruction: &Instruction<'t>) -> Option<(&'t str, bool)> {
+    let [Word("store"), Word("i8"), Word(bit @ ("0" | "1")), _, Local(flag), ..] =
+        instruction.tokens[..]
+    else {
+        return None;
+    };
+    Some((flag, bit == "1"))
+}
+
+fn loaded<'t>(instruction: &Instruction<'t>) -> Option<&'t str> {
+    let [Word("load"), Word("i8"), _, Local(flag), ..] = instruction.tokens[..] else {
+        return None;
+    };
+    Some(flag)
+}
+
+fn note<'t>(instruction: &Instruction<'t>, flags: &HashSet<&str>, known: &mut Known<'t>) {
+    known.extend(stored(instruction).filter(|(flag, _)| flags.contains(flag)));
+}
+
+/// For each block; `None` for one that is never entered.
+fn known_at_starts<'t>(body: &Body<'t>, flags: &HashSet<&str>) -> Vec<Option<Known<'t>>> {
+    let mut starts = vec![None; body.blocks.len()];
+    let mut pending = vec![(0, Known::new())];
+    while let Some((block, mut known)) = pending.pop() {
+        let Some(start) = starts.get_mut(block) else { continue };
+        if let Some(before) = start {
+            let before: &Known = before;
+            known.retain(|flag, bit| before.get(flag) == Some(bit));
+            if known.len() == before.len() {
+                continue;
+            }
+        }
+        *start = Some(known.clone());
+        for instruction in &body.blocks[block].instructions {
+            note(instruction, flags, &mut known);
+            let labels = instruction.tokens.iter().filter_map(|token| token.label());
+            for label in labels.chain(instruction.unwind) {
+                pending.push((body.enter(label, Cursor::default()).block, known.clone()));
+            }
+        }
+    }
+    starts
+}
