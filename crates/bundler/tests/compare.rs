@@ -219,11 +219,24 @@ fn a_message_that_becomes_a_format_string_differs() {
     Trial::untouched(E2018, E2021, "pub fn run(n: usize) { panic!(\"{n}\") }").difference();
 }
 
+#[rstest]
+#[case::array("[n, 2]", E2018, E2021)]
+#[case::boxed_slice("Box::<[_]>::from([n, 2])", E2021, E2024)]
+fn into_iter_may_become_iter(#[case] value: &str, #[case] from: Edition, #[case] to: Edition) {
+    let library = format!(
+        "pub fn run(n: usize) {{ let (a, b) = ({value}, {value}); for m in a.into_iter() {{ dbg!(m); }} }}"
+    );
+    let mut trial = Trial::across(from, to, &library);
+    trial.agrees();
+    trial.difference_with("in a.", "in b.");
+    Trial::untouched(from, to, &library).difference();
+}
+
 #[test]
-fn an_arrays_into_iter_may_become_iter() {
-    let library = "pub fn run(n: usize) { for m in [n, 2].into_iter() { dbg!(m); } }";
-    Trial::across(E2018, E2021, library).agrees();
-    Trial::untouched(E2018, E2021, library).difference();
+fn a_payload_may_go_through_panic_any() {
+    let mut trial = Trial::across(E2018, E2021, "pub fn run(n: usize) { panic!(n + 17) }");
+    trial.agrees();
+    trial.difference_with("17", "18");
 }
 
 #[rstest]
@@ -232,8 +245,8 @@ fn a_closure_may_capture_fields_in_place_of_variables(
 ) {
     let (from, to) = editions;
     let harmless = "pub fn run(n: usize) {
-        let (pair, noisy) = ((n, vec![n]), Noisy(1));
-        let owner = move || { let whole = &noisy; whole.0 };
+        let (pair, other, noisy) = ((n, vec![n]), (n, n), Noisy(1));
+        let owner = move || { let whole = &noisy; usize::from(whole.0) + other.0 };
         dbg!((0..n).map(|i| i + pair.0 + pair.1.len()).sum::<usize>(), owner());
         dbg!((move || pair.0 + 7)());
     }";

@@ -9,6 +9,7 @@
 
 mod allowed;
 mod build;
+mod claims;
 mod explain;
 mod ir;
 mod original;
@@ -22,7 +23,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fs, thread};
 
-use allowed::captures::Carried;
+use allowed::captures::{Carried, holdings};
 use build::{BUNDLE_CRATE, Builder, Built, CrateType, Recipe};
 use ir::Module;
 pub use original::Original;
@@ -125,14 +126,18 @@ impl Comparer<'_> {
     }
 
     fn compare_recast(&self, carried: &Carried, plain: &Recipe) -> Result<Comparison, Failure> {
-        let whole = self.compile(carried.recast(plain, Edition::E2018, &BTreeSet::new()))?;
-        let owners = carried.owners(&index(&whole.bundle));
+        let recast = |edition, exact| self.compile(carried.recast(plain, edition, exact));
+        let none = BTreeSet::new();
         let was_older = self.bundle.edition >= Edition::E2021;
-        if was_older && owners.is_empty() {
+        let whole = recast(Edition::E2018, &none)?;
+        if was_older && holdings(&index(&whole.bundle)).is_empty() {
             return Ok(self.judge(&whole));
         }
-        let own_edition = if was_older { Edition::E2018 } else { Edition::E2021 };
-        Ok(self.judge(&self.compile(carried.recast(plain, own_edition, &owners))?))
+        let fields = recast(Edition::E2021, &none)?;
+        let exact = carried.that_own_otherwise(&index(&whole.bundle), &index(&fields.bundle));
+        let (own_edition, all_recast) =
+            if was_older { (Edition::E2018, whole) } else { (Edition::E2021, fields) };
+        Ok(self.judge(&if exact.is_empty() { all_recast } else { recast(own_edition, &exact)? }))
     }
 
     /// The IR of each crate of the two programs.

@@ -4,18 +4,10 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use super::allowed::{array_iter, messages, panics};
-use super::ir::{Body, Cursor, Instruction, Scope, Symbol, Token};
+use super::allowed::{messages, panics, slice_iter};
+use super::claims::{Claims, each_pair};
+use super::ir::{Body, Cursor, Instruction, Symbol, Token};
 use super::pairing::{Both, Pairing};
-
-/// Two things that must be the same if what mentions them is.
-#[derive(Clone, Copy)]
-pub enum Claim<'t> {
-    Symbols(Both<Symbol<'t>>),
-    Types(Both<(Scope<'t>, &'t str)>),
-    /// Integers too large to be anything but a hash, where a `TypeId` may stand.
-    TypeIds(Both<&'t str>),
-}
 
 /// Where two functions part.
 pub struct Parting<'t> {
@@ -26,77 +18,6 @@ pub struct Parting<'t> {
     pub is_in_cleanup: bool,
     /// The instructions differ in a number alone.
     pub numbers: Option<Both<&'t str>>,
-}
-
-/// Compares tokens that mention no locals, and notes what that leaves to be shown.
-pub struct Claims<'t> {
-    scopes: Both<Scope<'t>>,
-    has_type_ids: bool,
-    /// Each with the original's instruction that makes it.
-    pub made: Vec<(Claim<'t>, Option<&'t str>)>,
-    text: Option<&'t str>,
-    /// The lengths of two messages that were let pass, which stand in the next number or string.
-    lengths: Option<Both<usize>>,
-}
-
-impl<'t> Claims<'t> {
-    pub fn new(scopes: Both<Scope<'t>>, has_type_ids: bool) -> Self {
-        Self { scopes, has_type_ids, made: Vec::new(), text: None, lengths: None }
-    }
-
-    pub fn match_all(&mut self, tokens: Both<&[Token<'t>]>) -> bool {
-        each_pair(tokens).is_some_and(|mut pairs| pairs.all(|pair| self.match_one(pair)))
-    }
-
-    fn match_one(&mut self, tokens: Both<Token<'t>>) -> bool {
-        let claim = match (tokens.original, tokens.bundle) {
-            (Token::Word(original), Token::Word(bundle)) => {
-                let words = Both { original, bundle };
-                if !(self.has_type_ids && words.all(is_hash)) {
-                    return words.agree() || self.are_lengths(tokens);
-                }
-                Claim::TypeIds(words)
-            }
-            (Token::Global(original), Token::Global(bundle)) => {
-                let named = self.scopes.zip(Both { original, bundle });
-                let symbols = named.map(|(scope, name)| scope.symbol(name));
-                if let Some(lengths) = messages::of_dbg(symbols) {
-                    self.lengths = Some(lengths);
-                    return true;
-                }
-                Claim::Symbols(symbols)
-            }
-            (Token::Type(original), Token::Type(bundle)) => {
-                Claim::Types(self.scopes.zip(Both { original, bundle }))
-            }
-            _ => return false,
-        };
-        self.made.push((claim, self.text));
-        true
-    }
-
-    fn are_lengths(&mut self, tokens: Both<Token>) -> bool {
-        let number = |token: Token| match (token, token.bytes()) {
-            (_, Some(bytes)) => bytes.iter().rev().try_fold(0usize, |high, &low| {
-                high.checked_mul(256).map(|high| high + usize::from(low))
-            }),
-            (Token::Word(word), _) => word.parse().ok(),
-            _ => None,
-        };
-        self.lengths.take().is_some_and(|lengths| tokens.try_map(number) == Some(lengths))
-    }
-}
-
-fn is_hash(word: &str) -> bool {
-    word.len() > 12 && word.parse::<i128>().is_ok()
-}
-
-fn each_pair<'a, 't>(
-    tokens: Both<&'a [Token<'t>]>,
-) -> Option<impl Iterator<Item = Both<Token<'t>>> + use<'a, 't>> {
-    let pairs = tokens.original.iter().zip(tokens.bundle);
-    let pairs = pairs.map(|(&original, &bundle)| Both { original, bundle });
-    tokens.map(<[_]>::len).agree().then_some(pairs)
 }
 
 /// What must still be shown for the two bodies to be the same, or where they part.
@@ -147,10 +68,18 @@ impl<'b, 't> Stepper<'b, 't> {
             {
                 return Ok(());
             }
+            self.claims.start(instructions.original);
             if let Some(calls) = panics::same_panic(points) {
                 return self.match_panics(calls, cursors).then_some(()).ok_or(cursors);
             }
-            if !self.match_instructions(instructions, cursors, is_phi) {
+            let is_matched = if let Some((receivers, calls)) = slice_iter::same_iterator(points) {
+                cursors = calls;
+                self.match_operand(receivers, cursors)
+            } else {
+                messages::name_a_type_in_a_panic(points)
+                    || self.match_tokens(instructions.map(|one| &one.tokens[..]), cursors, is_phi)
+            };
+            if !(is_matched && self.match_outcomes(cursors)) {
                 return Err(cursors);
             }
             cursors = cursors.map(|cursor| Cursor { index: cursor.index + 1, ..cursor });
@@ -158,31 +87,23 @@ impl<'b, 't> Stepper<'b, 't> {
     }
 
     fn match_panics(&mut self, calls: Both<&Instruction<'t>>, cursors: Both<Cursor>) -> bool {
-        let Some(locations) = calls.try_map(|call| Some([panics::split_location(call)?.1])) else {
-            return false;
-        };
-        self.claims.text = Some(calls.original.text);
-        self.match_tokens(locations.as_ref().map(|location| &location[..]), cursors, false)
+        let locations = calls.try_map(|call| Some(panics::split_location(call)?.1));
+        locations.is_some_and(|locations| self.match_operand(locations, cursors))
             && self.match_unwinding(calls, cursors)
     }
 
-    fn match_instructions(
-        &mut self,
-        instructions: Both<&Instruction<'t>>,
-        cursors: Both<Cursor>,
-        is_phi: bool,
-    ) -> bool {
-        (self.claims.text, self.claims.lengths) = (Some(instructions.original.text), None);
-        let mut tokens = instructions.map(|instruction| &instruction.tokens[..]);
-        let operands = messages::type_name_operands(self.bodies.zip(cursors))
-            .or_else(|| array_iter::operands(self.bodies.zip(instructions)));
-        if let Some(operands) = &operands {
-            tokens = operands.as_ref().map(Vec::as_slice);
-        }
-        let results = instructions.map(|instruction| instruction.result);
-        self.match_tokens(tokens, cursors, is_phi)
-            && self.match_unwinding(instructions, cursors)
-            && results.try_map(|result| result).map_or(results.agree(), |names| self.define(names))
+    /// The results of two instructions, and where they go on a panic.
+    fn match_outcomes(&mut self, cursors: Both<Cursor>) -> bool {
+        let instructions = self.bodies.zip(cursors).try_map(|(body, cursor)| body.at(cursor));
+        instructions.is_some_and(|instructions| {
+            let results = instructions.map(|instruction| instruction.result);
+            self.match_unwinding(instructions, cursors)
+                && results.try_map(|name| name).map_or(results.agree(), |names| self.define(names))
+        })
+    }
+
+    fn match_operand(&mut self, operands: Both<Token<'t>>, cursors: Both<Cursor>) -> bool {
+        self.match_tokens(operands.as_ref().map(std::slice::from_ref), cursors, false)
     }
 
     /// A value must have been paired where it was made, unless `may_be_new`.

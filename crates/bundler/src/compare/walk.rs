@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::allowed::frees::Frees;
 use super::allowed::{is_stds, messages};
+use super::claims::{Claim, Claims};
 use super::ir::{Module, Scope, Symbol, Token};
 use super::pairing::{Both, Pairing};
-use super::step::{self, Claim, Claims, Parting};
+use super::step::{self, Parting};
 
 /// Two symbols that the programs use at the same point.
 #[derive(Clone, Copy)]

@@ -5,19 +5,19 @@
 //! captures as in its own crate's edition. A closure takes its edition from its first token, and a
 //! macro from a crate of that edition supplies the token.
 //!
-//! The copy behaves as the bundle does, unless a closure owns a value whose drop does more than
-//! free memory. Such a closure stays as it is, and so is compared exactly.
+//! The copy behaves as the bundle does, unless a value whose drop does more than free memory
+//! belongs to a closure in only one of them. Such a closure stays as it is, and is compared exactly.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::frees::{Frees, is_drop};
+use super::frees::{Frees, dropped_type, is_drop};
 use super::{closures, is_stds};
 use crate::Edition;
 use crate::compare::Original;
 use crate::compare::build::{CrateType, Recipe, TEXT_FILE};
-use crate::compare::ir::{Body, Module, Scope, Symbol};
+use crate::compare::ir::{Body, Instruction, Module, Scope, Symbol};
 use crate::krate::CrateId;
 use crate::syntax::{lex, tree_len};
 
@@ -94,43 +94,66 @@ impl<'b> Carried<'b> {
         Recipe::of_text(MACROS, CrateType::Library, edition, text)
     }
 
-    /// The numbers of the closures that own a value whose drop can show. `bundle` is the IR of the
-    /// bundle when all of them capture whole variables.
-    pub fn owners(&self, bundle: &[Module]) -> BTreeSet<usize> {
-        let all = || (0..self.closures.len()).collect();
-        let Some(scope) = Scope::all(bundle).next() else { return all() };
-        let (mut frees, mut closures, mut owners) =
-            (Frees::new(bundle), HashMap::new(), Vec::new());
-        for function in scope.symbols().filter(|symbol| symbol.name.contains("NC")) {
-            let path = function.path();
-            if is_drop(function) {
-                let dropped = path.split_once("::<").and_then(|(_, rest)| rest.strip_suffix('>'));
-                let closure = dropped.filter(|name| is_own_closure(name));
-                owners.extend(closure.filter(|_| !frees.is_free(function)).map(str::to_owned));
-            } else if is_own_closure(&path) {
-                if function.body().is_some_and(|body| drops_a_capture(&body, &mut frees)) {
-                    owners.push(path.clone());
-                }
-                closures.insert(path, function);
-            }
-        }
+    /// The numbers of the closures that own other values in one of these copies than in the other.
+    /// In the first all capture whole variables, and in the second fields.
+    pub fn that_own_otherwise(&self, whole: &[Module], fields: &[Module]) -> BTreeSet<usize> {
+        let [by_whole, by_fields] = [whole, fields].map(holdings);
+        let owners = by_whole.keys().chain(by_fields.keys());
+        let owners: Vec<_> = owners.filter(|&it| by_whole.get(it) != by_fields.get(it)).collect();
         if owners.is_empty() {
             return BTreeSet::new();
         }
-        let (tables, first_line) = (scope.module().line_tables(), self.first_line());
-        let number = |closure: &Symbol| {
+        let numbers = self.numbers(whole);
+        let owners: Option<Vec<_>> = owners.into_iter().map(|path| numbers.get(path)).collect();
+        match owners {
+            Some(owners) if numbers.values().any(Option::is_some) => {
+                owners.into_iter().flatten().copied().collect()
+            }
+            // A closure that is never called has no line.
+            _ => (0..self.closures.len()).collect(),
+        }
+    }
+
+    /// By each closure's path. One that was not recast has none.
+    fn numbers(&self, copy: &[Module]) -> HashMap<String, Option<usize>> {
+        let (tables, first_line) = (copy[0].line_tables(), self.first_line());
+        let number = |closure: Symbol| {
             let line = tables.line_of(closure.header()?)?;
             line.number.checked_sub(first_line).filter(|_| line.file.ends_with(TEXT_FILE))
         };
-        let owners: Option<Vec<_>> = owners.iter().map(|path| closures.get(path)).collect();
-        match owners {
-            Some(owners) if closures.values().any(|closure| number(closure).is_some()) => {
-                owners.into_iter().filter_map(number).collect()
+        about_closures(copy).map(|function| (function.path(), number(function))).collect()
+    }
+}
+
+/// The drops that can show, of what each closure owns, by the closure's path. Most own nothing such.
+pub fn holdings(copy: &[Module]) -> BTreeMap<String, Vec<String>> {
+    let (mut frees, mut holdings) = (Frees::new(copy), BTreeMap::<_, Vec<_>>::new());
+    let mut functions: Vec<_> = about_closures(copy).map(|one| (one.path(), one)).collect();
+    functions.sort_by(|left, right| left.0.cmp(&right.0));
+    for (path, function) in functions {
+        // Its drop glue drops its captures; so does the closure itself if it can be called only once.
+        let glued = dropped_type(&path);
+        let closure = glued.unwrap_or(&path);
+        let Some(body) = is_own_closure(closure).then(|| function.body()).flatten() else {
+            continue;
+        };
+        let calls: Vec<_> = match glued {
+            Some(_) => body.instructions().collect(),
+            None => uses_of_captures(&body).collect(),
+        };
+        for drop in calls.into_iter().filter_map(|call| body.callee(call)) {
+            if is_drop(drop) && !frees.is_free(drop) {
+                holdings.entry(closure.to_owned()).or_default().push(drop.path());
             }
-            // A closure that is never called has no line.
-            _ => all(),
         }
     }
+    holdings
+}
+
+/// The closures of a bundle, and what is generic over one.
+fn about_closures<'t>(copy: &'t [Module<'t>]) -> impl Iterator<Item = Symbol<'t>> {
+    // That is how a symbol's name marks a closure.
+    Scope::all(copy).take(1).flat_map(Scope::symbols).filter(|symbol| symbol.name.contains("NC"))
 }
 
 fn is_own_closure(path: &str) -> bool {
@@ -140,18 +163,14 @@ fn is_own_closure(path: &str) -> bool {
     is_closure && !is_stds(path)
 }
 
-/// A closure that can be called only once drops what is left of its captures itself.
-fn drops_a_capture<'t>(body: &Body<'t>, frees: &mut Frees<'t>) -> bool {
-    // rustc calls the captures `_1`.
-    let mut captures = HashSet::from(["_1"]);
-    for instruction in body.instructions() {
-        if instruction.locals().any(|local| captures.contains(local)) {
-            if instruction.opcode() == "getelementptr" {
-                captures.extend(instruction.result);
-            } else if body.callee(instruction).is_some_and(|f| is_drop(f) && !frees.is_free(f)) {
-                return true;
-            }
+fn uses_of_captures<'b, 't>(body: &'b Body<'t>) -> impl Iterator<Item = &'b Instruction<'t>> {
+    // rustc calls the first parameter `_1`.
+    let mut addresses = HashSet::from(["_1"]);
+    body.instructions().filter(move |instruction| {
+        let is_use = instruction.locals().any(|local| addresses.contains(local));
+        if is_use && instruction.opcode() == "getelementptr" {
+            addresses.extend(instruction.result);
         }
-    }
-    false
+        is_use
+    })
 }

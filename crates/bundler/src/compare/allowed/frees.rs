@@ -37,6 +37,11 @@ pub fn is_drop(function: Symbol) -> bool {
     }
 }
 
+/// `T` in the path of the glue that drops a `T`.
+pub fn dropped_type(path: &str) -> Option<&str> {
+    GLUE.iter().find_map(|glue| path.strip_prefix(glue)?.strip_prefix("::<")?.strip_suffix('>'))
+}
+
 /// Knows which drops of one program only free memory.
 pub struct Frees<'t> {
     known: HashMap<(usize, &'t str), bool>,
@@ -88,8 +93,7 @@ fn only_frees(drop: Symbol, are_errors_plain: bool) -> bool {
             continue;
         }
         let path = function.path();
-        let dropped = path.split_once("::<").and_then(|(_, rest)| rest.strip_suffix('>'));
-        if are_errors_plain && is_drop(function) && dropped.is_some_and(|it| ERRORS.contains(&it)) {
+        if are_errors_plain && dropped_type(&path).is_some_and(|it| ERRORS.contains(&it)) {
             continue;
         }
         if path.ends_with(DESTRUCTOR) && !is_within(path.trim_start_matches('<'), &CONTAINERS) {

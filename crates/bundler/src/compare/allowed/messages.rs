@@ -2,7 +2,7 @@
 
 use super::panics::{builds_a_message, starts_a_panic};
 use crate::compare::build::TEXT_FILE;
-use crate::compare::ir::{Body, Cursor, Symbol, Token};
+use crate::compare::ir::{Body, Cursor, Symbol};
 use crate::compare::pairing::Both;
 
 /// Whether these constants are each a `Location`, and the bundle's is in the bundle.
@@ -49,18 +49,17 @@ fn after_expression(message: &[u8]) -> Option<&[u8]> {
     message.get(open..close)?.contains(&b':').then(|| &message[equals.unwrap_or(close + 1)..])
 }
 
-/// Nothing, in place of the operands of two calls of `type_name` that only feed a panic's message.
-pub fn type_name_operands<'t>(points: Both<(&Body<'t>, Cursor)>) -> Option<Both<Vec<Token<'t>>>> {
+/// Whether both sides call `type_name` here, and only for the message of a panic.
+pub fn name_a_type_in_a_panic<'t>(points: Both<(&Body<'t>, Cursor)>) -> bool {
     let is_type_name = |callee: Symbol| {
         callee.name.contains("type_name") && callee.path().starts_with("core::any::type_name::<")
     };
     let feeds_a_panic = |(body, cursor): (&Body<'t>, Cursor)| {
-        body.at(cursor)?.callee().filter(|name| is_type_name(body.scope.symbol(name)))?;
+        body.at(cursor)?.callee().filter(|name| name.contains("type_name"))?;
         let calls = body.run_from(cursor).filter(|instruction| instruction.opcode() == "call");
         let mut callees = calls.map_while(|call| body.callee(call));
         let other = callees.find(|&callee| !is_type_name(callee) && !builds_a_message(callee))?;
-        starts_a_panic(other).then(Vec::new)
+        Some(starts_a_panic(other))
     };
-    points.original.0.at(points.original.1).filter(|call| call.text.contains("type_name"))?;
-    points.try_map(feeds_a_panic)
+    points.all(|point| feeds_a_panic(point) == Some(true))
 }

@@ -38,6 +38,14 @@ fn opening_words(function: Symbol) -> Option<&'static str> {
     STARTS.iter().find(|(name, _)| is_it(name)).map(|&(_, words)| words)
 }
 
+/// `panic_any` only passes its payload on, to what `panic!` called with it before 2021.
+pub fn past_panic_any(function: Symbol) -> Symbol {
+    let is_it =
+        function.name.contains("panic_any") && function.path().starts_with("std::panic::panic_any");
+    let body = is_it.then(|| function.body()).flatten();
+    body.and_then(|body| body.instructions().find_map(|one| body.callee(one))).unwrap_or(function)
+}
+
 pub fn builds_a_message(function: Symbol) -> bool {
     function.name.starts_with("llvm.memcpy.") || {
         let path = function.path();

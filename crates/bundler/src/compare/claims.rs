@@ -1,0 +1,91 @@
+//! Matches the tokens that mean the same wherever they stand. Two symbols match for the time being,
+//! and leave a claim for the walk to check.
+
+use super::allowed::{messages, panics};
+use super::ir::{Instruction, Scope, Symbol, Token};
+use super::pairing::Both;
+
+/// Two things that must be the same if what mentions them is.
+#[derive(Clone, Copy)]
+pub enum Claim<'t> {
+    Symbols(Both<Symbol<'t>>),
+    Types(Both<(Scope<'t>, &'t str)>),
+    /// Integers too large to be anything but a hash, where a `TypeId` may stand.
+    TypeIds(Both<&'t str>),
+}
+
+/// Those of one pair of functions, constants or types.
+pub struct Claims<'t> {
+    scopes: Both<Scope<'t>>,
+    has_type_ids: bool,
+    /// Each with the original's instruction that makes it.
+    pub made: Vec<(Claim<'t>, Option<&'t str>)>,
+    text: Option<&'t str>,
+    /// The lengths of two messages that were let pass, which stand in the next number or string.
+    lengths: Option<Both<usize>>,
+}
+
+impl<'t> Claims<'t> {
+    pub fn new(scopes: Both<Scope<'t>>, has_type_ids: bool) -> Self {
+        Self { scopes, has_type_ids, made: Vec::new(), text: None, lengths: None }
+    }
+
+    /// The claims that follow are this instruction's.
+    pub fn start(&mut self, instruction: &Instruction<'t>) {
+        (self.text, self.lengths) = (Some(instruction.text), None);
+    }
+
+    pub fn match_all(&mut self, tokens: Both<&[Token<'t>]>) -> bool {
+        each_pair(tokens).is_some_and(|mut pairs| pairs.all(|pair| self.match_one(pair)))
+    }
+
+    pub fn match_one(&mut self, tokens: Both<Token<'t>>) -> bool {
+        let claim = match (tokens.original, tokens.bundle) {
+            (Token::Word(original), Token::Word(bundle)) => {
+                let words = Both { original, bundle };
+                if !(self.has_type_ids && words.all(is_hash)) {
+                    return words.agree() || self.are_lengths(tokens);
+                }
+                Claim::TypeIds(words)
+            }
+            (Token::Global(original), Token::Global(bundle)) => {
+                let named = self.scopes.zip(Both { original, bundle });
+                let symbols = named.map(|(scope, name)| panics::past_panic_any(scope.symbol(name)));
+                if let Some(lengths) = messages::of_dbg(symbols) {
+                    self.lengths = Some(lengths);
+                    return true;
+                }
+                Claim::Symbols(symbols)
+            }
+            (Token::Type(original), Token::Type(bundle)) => {
+                Claim::Types(self.scopes.zip(Both { original, bundle }))
+            }
+            _ => return false,
+        };
+        self.made.push((claim, self.text));
+        true
+    }
+
+    fn are_lengths(&mut self, tokens: Both<Token>) -> bool {
+        let number = |token: Token| match (token, token.bytes()) {
+            (_, Some(bytes)) => bytes.iter().rev().try_fold(0usize, |high, &low| {
+                high.checked_mul(256).map(|high| high + usize::from(low))
+            }),
+            (Token::Word(word), _) => word.parse().ok(),
+            _ => None,
+        };
+        self.lengths.take().is_some_and(|lengths| tokens.try_map(number) == Some(lengths))
+    }
+}
+
+fn is_hash(word: &str) -> bool {
+    word.len() > 12 && word.parse::<i128>().is_ok()
+}
+
+pub fn each_pair<'a, 't>(
+    tokens: Both<&'a [Token<'t>]>,
+) -> Option<impl Iterator<Item = Both<Token<'t>>> + use<'a, 't>> {
+    let pairs = tokens.original.iter().zip(tokens.bundle);
+    let pairs = pairs.map(|(&original, &bundle)| Both { original, bundle });
+    tokens.map(<[_]>::len).agree().then_some(pairs)
+}
