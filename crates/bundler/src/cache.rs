@@ -31,6 +31,15 @@ impl Slot {
         fs::read_to_string(self.path(name)).ok()
     }
 
+    /// `make` runs only if the file is not there yet.
+    pub fn read_or(&self, name: &str, make: impl FnOnce() -> Result<String>) -> Result<String> {
+        if let Some(text) = self.read(name) {
+            return Ok(text);
+        }
+        let text = make()?;
+        self.write(name, &text).map(|()| text)
+    }
+
     /// A run that is killed leaves the whole file or none.
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
         let aside = self.path("unfinished");

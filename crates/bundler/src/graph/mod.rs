@@ -26,6 +26,7 @@ pub use prebuilt::{Order, Prebuilt};
 pub use supply::Supply;
 pub use target::{Role, Target};
 
+use crate::cache::Slot;
 use crate::error::{Error, Result};
 use crate::toolchain::{self, Toolchain};
 use crate::{Judge, Options};
@@ -33,11 +34,11 @@ use crate::{Judge, Options};
 pub struct Graph {
     pub binary: Rc<Target>,
     pub workspace_root: PathBuf,
-    pub target_directory: PathBuf,
     pub toolchain: Toolchain,
     pub judge: Judge,
     /// The judge's, and this machine's if that is another. Empty if either is unknown.
     platforms: Vec<&'static Platform>,
+    cache: PathBuf,
     packages: Packages,
     build_outputs: HashMap<PackageId, OnceCell<BuildOutput>>,
     files_read: RefCell<BTreeSet<PathBuf>>,
@@ -63,12 +64,12 @@ impl Graph {
         };
         let filters = triples.iter().map(|(_, triple)| format!("--filter-platform={triple}"));
         let json = toolchain::read(cargo("metadata").arg("--format-version=1").args(filters))?;
-        let metadata = MetadataCommand::parse(json)
+        let metadata = MetadataCommand::parse(&json)
             .map_err(|error| Error::Setup(format!("cannot read `cargo metadata`: {error}")))?;
         let root_id =
             metadata.resolve.as_ref().and_then(|it| it.root.clone()).ok_or_else(missing)?;
-        let workspace_root = metadata.workspace_root.clone().into();
-        let target_directory = metadata.target_directory.clone().into();
+        let workspace_root: PathBuf = metadata.workspace_root.clone().into();
+        let cache = metadata.target_directory.as_std_path().join("bundle-cache");
         let with_scripts = metadata.packages.iter().filter(|it| build_script::of(it).is_some());
         let build_outputs = with_scripts.map(|it| (it.id.clone(), OnceCell::new())).collect();
         let packages = Packages::of(metadata);
@@ -80,7 +81,14 @@ impl Graph {
         for (os, triple) in triples {
             let mut command = cargo("tree");
             command.args(["--package", &root.id.repr, "--target", triple, edges]);
-            trees.push((os, Activated::parse(&toolchain::read(command.args(Activated::FLAGS))?)));
+            command.args(Activated::FLAGS);
+            // It takes long under a long manifest, and follows from the metadata and the resolver.
+            let resolver = std::fs::read(workspace_root.join("Cargo.toml")).unwrap_or_default();
+            let key =
+                (&json, resolver, command.get_args().collect::<Vec<_>>(), toolchain.version());
+            let tree =
+                Slot::open(&cache, key)?.read_or("tree", || toolchain::read(&mut command))?;
+            trees.push((os, Activated::parse(&tree)));
         }
         // Beside a binary a library is part of the solution; its examples only use it.
         let library_role = if options.entry.is_some() { Role::OwnLibrary } else { Role::Solution };
@@ -88,7 +96,7 @@ impl Graph {
         Ok(Self {
             binary: Rc::new(binary),
             workspace_root,
-            target_directory,
+            cache,
             toolchain,
             judge: options.judge.clone(),
             platforms,
@@ -128,7 +136,7 @@ impl Graph {
     }
 
     pub fn cache(&self) -> PathBuf {
-        self.target_directory.join("bundle-cache")
+        self.cache.clone()
     }
 
     /// Remembers that the bundle is made from a file.
