@@ -178,7 +178,8 @@ fn run_stages(options: &Options) -> Result<Bundle, Error> {
     let provided = Provided::still_used(&mut crates, &graph)?;
     let site = provided::SiteFlags::new(&provided, &graph);
     let are_cfgs_known = graph.judge.cfgs.is_some();
-    let mut warnings = migrate::upgrade(&mut crates, edition, &compiler, &site, are_cfgs_known)?;
+    let mut warnings = migrate::upgrade(&mut crates, edition, &compiler, &site, are_cfgs_known)
+        .map_err(|error| provided.with_reminder(error))?;
     let layout = link::link(&mut crates, edition)?;
 
     let printer = Printer::new(&crates, &layout, &options.heading)?;

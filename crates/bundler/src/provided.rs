@@ -6,7 +6,7 @@ use std::path::Path;
 
 use cargo_metadata::PackageId;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::graph::{Graph, Order, Prebuilt};
 use crate::krate::Crate;
 use crate::load::Named;
@@ -52,8 +52,16 @@ impl Provided {
         })
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.crates.keys().map(String::as_str)
+    /// Lines to append to a compiler's errors, which may come from the site's versions.
+    pub fn reminder(&self) -> String {
+        self.order.other_versions()
+    }
+
+    pub(crate) fn with_reminder(&self, error: Error) -> Error {
+        match error {
+            Error::Refused(cause) => Error::Refused(cause + &self.reminder()),
+            other => other,
+        }
     }
 
     /// Builds them, with `rustc` or else with the workspace's compiler.

@@ -112,7 +112,12 @@ impl Hole {
             };
             let allow =
                 allowance(part, krate).map(|it| format!("{it}\n{indent}")).unwrap_or_default();
-            format!("{}{allow}{}{end}", self.cfgs, lay_out(&plain, part.tokens(), indent))
+            let mut code = lay_out(&plain, part.tokens(), indent);
+            // An attribute on a call does not reach what that writes, but this one takes some.
+            if let (Some("thread_local"), Some(open)) = (part.macro_name(), code.find(['(', '{'])) {
+                code.insert_str(open + 1, "#[allow(warnings)] ");
+            }
+            format!("{}{allow}{code}{end}", self.cfgs)
         });
         Ok(Source::standing_for(place, parts.collect::<Vec<_>>().join(&format!("\n{indent}"))))
     }

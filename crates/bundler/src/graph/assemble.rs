@@ -1,6 +1,6 @@
 //! Joins what `cargo metadata` and `cargo tree` say into [`Target`]s.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use cargo_metadata::{DependencyKind, Metadata, NodeDep, Package, PackageId};
@@ -8,7 +8,7 @@ use cargo_metadata::{DependencyKind, Metadata, NodeDep, Package, PackageId};
 use super::entry::Main;
 use super::features::{Activated, Activation};
 use super::target::{Role, Target, library_of};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// The workspace's packages and all that they might use.
 pub struct Packages {
@@ -87,6 +87,11 @@ impl<'p> Assembler<'p> {
         main: Main,
         library_role: Role,
     ) -> Result<Target> {
+        let features = self.features(package);
+        let is_off = |name: &&String| !name.contains('/') && !features.contains(*name);
+        if let Some(feature) = main.required_features.iter().find(is_off) {
+            return Err(Error::Setup(format!("`{}` needs --features {feature}", main.name)));
+        }
         let library = self.library(package, library_role)?;
         let mut dependencies = self.dependencies(package, DependencyKind::Normal)?;
         if main.has_dev_dependencies {
@@ -101,7 +106,7 @@ impl<'p> Assembler<'p> {
             role: Role::Solution,
             is_binary: true,
             is_proc_macro: false,
-            features: self.activations(package).flat_map(|(_, it)| it.features.clone()).collect(),
+            features,
             dependencies,
             only_on: None,
         })
@@ -125,7 +130,7 @@ impl<'p> Assembler<'p> {
             role,
             is_binary: false,
             is_proc_macro: library.is_proc_macro(),
-            features: self.activations(package).flat_map(|(_, it)| it.features.clone()).collect(),
+            features: self.features(package),
             dependencies,
             only_on: systems.first().copied().filter(|_| systems.len() < self.trees.len()),
         });
@@ -147,6 +152,10 @@ impl<'p> Assembler<'p> {
             }
         }
         Ok(dependencies)
+    }
+
+    fn features(&self, package: &Package) -> BTreeSet<String> {
+        self.activations(package).flat_map(|(_, it)| it.features.clone()).collect()
     }
 
     fn activations(&self, package: &Package) -> impl Iterator<Item = (&'static str, &Activation)> {

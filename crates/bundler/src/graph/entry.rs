@@ -21,6 +21,8 @@ pub struct Main {
     pub file: PathBuf,
     pub edition: Edition,
     pub has_dev_dependencies: bool,
+    /// Cargo builds an example or a test only with these on.
+    pub required_features: Vec<String>,
 }
 
 impl Main {
@@ -53,6 +55,11 @@ impl Main {
             file: target.src_path.clone().into(),
             edition: target.edition.as_str().parse()?,
             has_dev_dependencies: options.entry.is_some(),
+            required_features: options
+                .entry
+                .iter()
+                .flat_map(|_| target.required_features.clone())
+                .collect(),
         })
     }
 
@@ -71,6 +78,7 @@ impl Main {
             name: stem.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_"),
             edition: package.edition.as_str().parse()?,
             has_dev_dependencies: names.any(|name| text.contains(name.trim_end_matches("_rs"))),
+            required_features: Vec::new(),
             file,
         })
     }

@@ -129,6 +129,20 @@ impl Order {
         self
     }
 
+    /// A line for each crate that the judge has in another version, for when a program fails.
+    pub fn other_versions(&self) -> String {
+        let each = self.wanted.values().filter_map(
+            |Wanted { name, locked_version, judges_version, .. }| {
+                let theirs = judges_version.as_ref()?;
+                let differs = !format!("{locked_version}.").starts_with(&format!("{theirs}."));
+                differs.then(|| {
+                    format!("\nnote: the site has {name} {theirs}, and Cargo.lock {locked_version}")
+                })
+            },
+        );
+        each.collect()
+    }
+
     /// `rustc` takes the place of the workspace's compiler.
     pub fn build(&self, rustc: Option<&Path>) -> Result<Prebuilt> {
         if self.wanted.is_empty() {

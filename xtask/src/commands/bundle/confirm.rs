@@ -23,7 +23,9 @@ pub fn verify(bundle: Bundle, verifier: &Verifier) -> Result<Result<Made, Reject
         }
         (Err(rejection @ Rejection::DoesNotCompile { .. }), _) => {
             let own = gridjump_bundler::errors_of_original(&bundle, &verifier.cfg_sets(&bundle)[0]);
-            Err(own.map_or(rejection, |errors| Rejection::Faulty(first_errors(errors.as_bytes()))))
+            Err(own.map_or(rejection, |errors| {
+                Rejection::Faulty(first_errors(errors.as_bytes()) + &bundle.provided.reminder())
+            }))
         }
         (Err(rejection), _) => Err(rejection),
     })
