@@ -24,6 +24,7 @@ pub fn add_to(lab: Lab) -> Lab {
         .workload("snake-noisy", |dice| input(30, &noisy_snake(dice)))
         .workload("stepping-stones", |dice| input(29, &stones(dice)))
         .workload("false-shortcut", |dice| input(30, &false_shortcut(size(dice), 30)))
+        .workload("late-stones", |dice| input(30, &late_stones(size(dice), 30)))
         .workload("rooms", |dice| input(30, &rooms(dice)))
         .workload("rooms-just-enough", |dice| short_of_enough(0, &rooms(dice)))
         .workload("rooms-one-short", |dice| short_of_enough(1, &rooms(dice)))
@@ -59,6 +60,23 @@ fn false_shortcut(size: Size, leaps: usize) -> Board {
         let is_hook = [0, 1, 9, 10].contains(&row.wrapping_sub(hook)) && col < last;
         let is_stone = (last - row) % 2 == 0 && last - col == (last - row) / 2 % 2;
         is_hook || shore < row && row < last && col > 0 && !is_stone
+    })
+}
+
+/// An open field, and then a choice beside the goal: a bend, or a chain of stones that takes a few
+/// leaps more than there are. Until then, no number of leaps left can be ruled out.
+fn late_stones(size: Size, leaps: usize) -> Board {
+    const BEND: usize = 24;
+    walled(size, |pos| {
+        let (up, left) = (size.rows - 1 - pos.row, size.cols - 1 - pos.col);
+        let is_field = up > 9 || left >= 2 * (leaps + 6);
+        let is_stone = left % 2 == 0 && up == left / 2 % 2;
+        let is_bend = match up {
+            4 | 7 => left <= BEND,
+            5 | 6 => left == BEND,
+            _ => left == 0,
+        };
+        !(is_field || is_stone || is_bend)
     })
 }
 

@@ -31,6 +31,15 @@ impl Board {
         Board { open, stride, start, goal, max_leaps: maze.leaps }
     }
 
+    pub fn width(&self) -> usize {
+        self.stride - 2
+    }
+
+    /// The first cell of each row.
+    pub fn row_starts(&self) -> impl DoubleEndedIterator<Item = Cell> {
+        (self.start..self.goal + 1).step_by(self.stride)
+    }
+
     pub fn steps(&self, from: Cell) -> [Cell; 4] {
         [from - self.stride, from - 1, from + 1, from + self.stride]
     }
@@ -39,5 +48,21 @@ impl Board {
         let (up, down) = (from - self.stride, from + self.stride);
         let (up2, down2) = (up - self.stride, down + self.stride);
         [up2 - 1, up2 + 1, up - 2, up + 2, down - 2, down + 2, down2 - 1, down2 + 1]
+    }
+
+    /// Whether the goal is a wall, or lies in a small pocket that no move from outside can enter.
+    pub fn is_goal_walled_in(&self) -> bool {
+        const LARGEST_POCKET: usize = 64;
+        let (mut pocket, mut explored) = (vec![self.goal], 0);
+        while explored < pocket.len() && pocket.len() <= LARGEST_POCKET {
+            let from = pocket[explored];
+            for &to in self.steps(from).iter().chain(&self.leaps(from)) {
+                if self.open[to] && !pocket.contains(&to) {
+                    pocket.push(to);
+                }
+            }
+            explored += 1;
+        }
+        !self.open[self.goal] || (explored == pocket.len() && !pocket.contains(&self.start))
     }
 }

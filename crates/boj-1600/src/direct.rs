@@ -5,25 +5,28 @@ use crate::board::Board;
 
 const NO_ROUTE: u8 = u8::MAX;
 
+/// The length of such a route, if one is found.
 pub fn fewest_moves(board: &Board) -> Option<u32> {
     let needed = leaps_needed(board);
-    // Leap whenever the rest of the way can spare it.
+    // How far each move goes, and the leaps that it uses. Leap whenever the rest can spare it.
     let choices = [(board.stride + 2, 1), (2 * board.stride + 1, 1), (1, 0), (board.stride, 0)];
-    let (mut cell, mut left, mut moves) = (board.start, board.max_leaps, 0);
+    let (mut cell, mut leaps_left, mut moves) = (board.start, board.max_leaps, 0);
     while cell != board.goal {
-        let fits = |&(by, leaps): &(usize, u8)| needed[cell + by].saturating_add(leaps) <= left;
+        let fits =
+            |&(by, leaps): &(usize, u8)| needed[cell + by].saturating_add(leaps) <= leaps_left;
         let (by, leaps) = choices[choices.iter().position(fits)?];
-        (cell, left, moves) = (cell + by, left - leaps, moves + 1);
+        (cell, leaps_left, moves) = (cell + by, leaps_left - leaps, moves + 1);
     }
-    (left == 0).then_some(moves)
+    (leaps_left == 0).then_some(moves)
 }
 
 /// For each cell, the fewest leaps to the goal going only right and down.
 fn leaps_needed(board: &Board) -> Vec<u8> {
-    let (stride, width) = (board.stride, board.stride - 2);
+    let (stride, width) = (board.stride, board.width());
     let mut needed = vec![NO_ROUTE; board.open.len()];
-    let mut right = 0; // the sweep starts at the goal, which needs none
-    for first in (board.start..board.goal + 1).step_by(stride).rev() {
+    // What the cell to the right needs. The sweep starts at the goal, which needs none.
+    let mut right = 0;
+    for first in board.row_starts().rev() {
         let (row, below) = needed[first..].split_at_mut(stride);
         // Moves into the rows below get a loop of their own, which vectorises.
         for col in 0..width {

@@ -1,12 +1,11 @@
-//! A search over (cell, leaps left) meets each cell up to K + 1 times. So look first for a route
-//! and a lower bound that agree: `direct` finds them on a fairly open board, and `priced` nearly
-//! everywhere else. Only if a gap remains does `exact` search, where the bound leaves room.
+//! A search over (cell, leaps left) meets each cell up to K + 1 times, one at a time. `layers` does
+//! that work for many cells at once. Often it is not needed, because a route turns up whose leaps
+//! all save as much as a leap can: `direct` looks for one on open boards, `shortcuts` in corridors.
 
 mod board;
 mod direct;
-mod exact;
-mod priced;
-mod table;
+mod layers;
+mod shortcuts;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +14,7 @@ use std::fmt;
 use grid_core::{Grid, Input, Pos, Result, Size};
 
 use board::Board;
+use layers::Layer;
 
 const MAX_LEAPS: u8 = 200;
 const MAX_SIDE: usize = 2000;
@@ -45,7 +45,13 @@ pub fn parse(input: &mut Input) -> Result<Maze> {
 
 pub fn solve(maze: &Maze) -> Answer {
     let board = Board::new(maze);
-    Answer(direct::fewest_moves(&board).or_else(|| priced::fewest_moves(&board)))
+    if board.is_goal_walled_in() {
+        return Answer(None);
+    }
+    Answer(direct::fewest_moves(&board).or_else(|| {
+        let layer = Layer::without_leaps(&board);
+        shortcuts::fewest_moves(&board, &layer).or_else(|| layer.fewest_moves())
+    }))
 }
 
 impl fmt::Display for Answer {

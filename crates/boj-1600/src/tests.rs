@@ -3,7 +3,6 @@
 use fastrand::Rng;
 use rstest::rstest;
 
-use crate::table::{Price, Route, Table};
 use crate::*;
 
 #[path = "../lab/reference.rs"]
@@ -50,64 +49,44 @@ fn every_small_maze(
     }
 }
 
+fn by_layers(maze: &Maze) -> Option<u32> {
+    Layer::without_leaps(&Board::new(maze)).fewest_moves()
+}
+
 #[rstest]
 #[case::whole(|maze: &Maze| solve(maze).0)]
-#[case::priced(|maze: &Maze| priced::fewest_moves(&Board::new(maze)))]
-#[case::exact(|maze: &Maze| exact::fewest_moves(&Board::new(maze), |_, _, _| true))]
+#[case::layers(by_layers)]
 fn complete_searches_are_right(#[case] search: fn(&Maze) -> Option<u32>) {
     for maze in random_mazes(3000) {
         assert_eq!(search(&maze), expected(&maze), "for {}", text(&maze));
     }
 }
 
-#[test]
-fn the_direct_route_is_right_when_there_is_one() {
-    let mut found = 0;
-    for maze in random_mazes(3000) {
-        if let Some(moves) = direct::fewest_moves(&Board::new(&maze)) {
-            assert_eq!(Some(moves), expected(&maze), "for {}", text(&maze));
-            found += 1;
-        }
-    }
-    assert!(found > 300, "only {found} mazes had one");
-}
-
-#[test]
-fn the_best_price_brackets_the_answer() {
-    let (mut proven, mut improvable) = (0, 0);
-    for maze in random_mazes(3000) {
-        let board = Board::new(&maze);
-        let (found, answer) = (priced::find_price(&board), expected(&maze));
-        assert_eq!(found.is_some(), answer.is_some(), "for {}", text(&maze));
-        if let Some(((table, known), answer)) = found.zip(answer) {
-            let bound = priced::lower_bound(&board, &table);
-            assert!((bound..=known).contains(&answer), "for {}", text(&maze));
-            proven += u32::from(bound == known);
-            improvable += u32::from(answer < known);
-        }
-    }
-    // The bound must earn its keep, and these mazes must reach the last stage too.
-    assert!(proven > 1500 && improvable > 5, "{proven} proven, {improvable} improvable");
-}
-
+/// A stage that may give up returns `None` for that, and must settle its share of the mazes.
 #[rstest]
-fn any_price_finds_the_cheapest_route_and_prunes_no_shortest_one(
-    #[values(Price::FREE, Price { moves: 2, leaps: 3 }, Price::USUAL, Price::PROHIBITIVE)]
-    price: Price,
-) {
-    for maze in random_mazes(250) {
-        let board = Board::new(&maze);
-        let Some(table) = Table::new(&board, price, None) else { continue };
-        let best_with = |leaps: u32| {
-            let maze = Maze { leaps: leaps as u8, cells: maze.cells.clone() };
-            Some(Route { moves: expected(&maze)?, leaps })
-        };
-        let routes = (0..=table.whole.leaps + 2).filter_map(best_with);
-        assert_eq!(routes.min_by_key(|&route| price.of(route)), Some(table.whole));
+#[case::direct(|board: &Board| direct::fewest_moves(board).map(Some), 300)]
+#[case::shortcuts(|board: &Board| shortcuts::fewest_moves(board, &Layer::without_leaps(board)).map(Some), 300)]
+#[case::walled_in(|board: &Board| board.is_goal_walled_in().then_some(None), 100)]
+fn quick_answers_are_right(#[case] stage: fn(&Board) -> Option<Option<u32>>, #[case] least: u32) {
+    let mut settled = 0;
+    for maze in random_mazes(3000) {
+        if let Some(answer) = stage(&Board::new(&maze)) {
+            assert_eq!(answer, expected(&maze), "for {}", text(&maze));
+            settled += 1;
+        }
+    }
+    assert!(settled > least, "only {settled} mazes were settled");
+}
 
-        let Some(answer) = expected(&maze) else { continue };
-        let within = |limit| priced::search_within(&board, &table, limit);
-        assert_eq!([within(answer), within(answer + 6)], [Some(answer); 2], "for {}", text(&maze));
+/// Only these have so many seeds that the search goes without branches.
+#[test]
+fn large_ragged_mazes_are_right() {
+    let mut rng = Rng::with_seed(1);
+    for walls in (30..60).step_by(2) {
+        let size = Size { rows: rng.usize(60..=90), cols: rng.usize(20..=50) };
+        let is_wall = |pos| u8::from(rng.u8(..100) < walls && pos != size.bottom_right());
+        let maze = Maze { leaps: 12, cells: Grid::from_fn(size, is_wall) };
+        assert_eq!(by_layers(&maze), expected(&maze), "for {}", text(&maze));
     }
 }
 

@@ -1,0 +1,91 @@
+//! Times the examples, bundled and built as a judge builds them, against `by_hand.rs`.
+//!
+//! `cargo bench -p grid-core [-- SEED]`
+
+mod inputs;
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use gridjump_judge::{Limits, Program};
+
+const LIBRARY: &str = env!("CARGO_MANIFEST_DIR");
+const ROUNDS: usize = 21;
+const LIMITS: Limits = Limits { time: Duration::from_secs(10), memory_bytes: 256 << 20 };
+
+fn main() -> Result<()> {
+    let seed = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1);
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("tasks");
+    fs::create_dir_all(&folder)?;
+    let by_hand = compile(&Path::new(LIBRARY).join("benches/tasks/by_hand.rs"), &folder)?;
+    let inputs = inputs::all(&mut fastrand::Rng::with_seed(seed));
+
+    println!("{:22} {:>10} {:>8} {:>6}", "input", "by hand ms", "ours ms", "ratio");
+    let row = |name: &str, task: &str, source: &str, text: &str| -> Result<f64> {
+        let (ours, input) = (compile(&bundle(source, &folder)?, &folder)?, folder.join("input"));
+        fs::write(&input, text)?;
+        let [theirs, ours] = median_ms([&by_hand, &ours], task, &input)?;
+        println!("{name:22} {theirs:10.1} {ours:8.1} {:6.2}", ours / theirs);
+        Ok(ours / theirs)
+    };
+    let mut product = 1.0;
+    for (task, kind, text) in &inputs {
+        product *= row(&format!("{task}-{kind}"), task, &format!("examples/{task}.rs"), text)?;
+    }
+    println!("{:42} {:6.2}", "geometric mean", product.powf(1.0 / inputs.len() as f64));
+    for (task, _, text) in inputs.iter().filter(|(task, ..)| *task == "keys") {
+        row("keys, by bfs", task, "benches/tasks/keys_by_bfs.rs", text)?;
+    }
+    Ok(())
+}
+
+/// Makes one of the library's programs a problem in a workspace of its own, and bundles it.
+fn bundle(source: &str, folder: &Path) -> Result<PathBuf> {
+    let manifest = format!(
+        "[workspace]\n\
+         [package]\nname = 'task'\nedition = '2024'\n\
+         [package.metadata.judge]\n\
+         [dependencies]\ngrid-core.path = {LIBRARY:?}\n"
+    );
+    fs::write(folder.join("Cargo.toml"), manifest)?;
+    fs::create_dir_all(folder.join("src"))?;
+    fs::write(folder.join("src/main.rs"), fs::read(Path::new(LIBRARY).join(source))?)?;
+    let bundle = folder.join("bundle.rs");
+    let mut xtask = Command::new(env!("CARGO"));
+    xtask.args(["run", "--quiet", "--package", "xtask", "--manifest-path"]);
+    xtask.arg(Path::new(LIBRARY).join("../../Cargo.toml"));
+    output_of(xtask.args(["--", "bundle", "task", "-o"]).arg(&bundle).current_dir(folder))?;
+    Ok(bundle)
+}
+
+fn compile(source: &Path, folder: &Path) -> Result<PathBuf> {
+    let name = source.with_extension(std::env::consts::EXE_EXTENSION);
+    let program = folder.join(name.file_name().expect("a source is a file"));
+    output_of(Command::new("rustc").args(["--edition=2024", "-O", "-o"]).args([&program, source]))?;
+    Ok(program)
+}
+
+/// Checks that the programs agree, and then runs them in turns. Times are of the CPU.
+fn median_ms(programs: [&Path; 2], task: &str, input: &Path) -> Result<[f64; 2]> {
+    let answer = |program| output_of(Command::new(program).arg(task).stdin(File::open(input)?));
+    ensure!(answer(programs[0])? == answer(programs[1])?, "the answers to {task} differ");
+    let mut times = [Vec::new(), Vec::new()];
+    for _ in 0..ROUNDS {
+        for (program, times) in programs.iter().zip(&mut times) {
+            times.push(Program::executable(program).arg(task).time(File::open(input)?, LIMITS)?);
+        }
+    }
+    Ok(times.map(|mut times| {
+        times.sort();
+        times[ROUNDS / 2].as_secs_f64() * 1000.0
+    }))
+}
+
+fn output_of(command: &mut Command) -> Result<Vec<u8>> {
+    let output = command.stderr(Stdio::piped()).output()?;
+    ensure!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(output.stdout)
+}
