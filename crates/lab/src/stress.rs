@@ -99,3 +99,64 @@ impl<'a> Stress<'a> {
         self.seen.clear();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::VecDeque;
+
+    use grid_core::Size;
+    use gridjump_judge::Verdict;
+
+    use super::*;
+    use crate::{Dice, Lab, lines};
+
+    fn maze(dice: &mut Dice) -> String {
+        let size = Size { rows: dice.size(1..=1000), cols: dice.size(1..=1000) };
+        lines(&dice.grid(size, 0..=1)).replace(' ', "")
+    }
+
+    /// The moves from corner to corner, through at most one wall. It takes two flags for each cell.
+    fn moves(maze: &str, flags: usize) -> Option<usize> {
+        let rows: Vec<_> = maze.lines().map(str::as_bytes).collect();
+        let (mut seen, mut queue) = (HashSet::new(), VecDeque::from([(0usize, 0usize, 0, 0)]));
+        while let Some((row, col, broken, moves)) = queue.pop_front() {
+            let Some(&cell) = rows.get(row).and_then(|cells| cells.get(col)) else { continue };
+            let broken = broken + usize::from(cell == b'1' && moves > 0);
+            if broken > 1 || !seen.insert((row, col, broken % flags)) {
+                continue;
+            } else if (row + 1, col + 1) == (rows.len(), rows[0].len()) {
+                return Some(moves);
+            }
+            let (up, left) = (row.wrapping_sub(1), col.wrapping_sub(1));
+            let around = [(row + 1, col), (row, col + 1), (up, col), (row, left)];
+            queue.extend(around.map(|(row, col)| (row, col, broken, moves + 1)));
+        }
+        None
+    }
+
+    struct OneFlag;
+
+    impl Subject for OneFlag {
+        fn try_on(&mut self, input: &str, _: Patience) -> Result<Trial> {
+            ensure!(input.len() <= 2000, "a slow reference would have spent its time here");
+            let (verdict, (details, output, answer)) = (Verdict::WrongAnswer, Default::default());
+            let fault = Misbehaviour { verdict, details, output, answer };
+            Ok(if moves(input, 1) == moves(input, 2) {
+                Trial::Passed
+            } else {
+                Trial::Failed(fault)
+            })
+        }
+    }
+
+    #[test]
+    fn an_everyday_bug_is_found_before_any_large_input() {
+        let lab = Lab::new(|_| String::new()).generator("maze", maze);
+        for seed in 0..100 {
+            let subject = &mut OneFlag;
+            let mut stress = Stress::new(&lab.recipes, subject, seed, 1).unwrap();
+            while stress.step().unwrap().is_none() {}
+            eprint!("{} ", stress.tried);
+        }
+    }
+}

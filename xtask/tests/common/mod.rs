@@ -37,6 +37,12 @@ pub fn checkout() -> PathBuf {
     std::path::absolute(env!("CARGO_MANIFEST_DIR")).unwrap().parent().unwrap().to_owned()
 }
 
+/// A path to write into a manifest, which under Wine is read by Linux's Cargo.
+pub fn for_cargo(path: &Path) -> String {
+    let path = path.to_string_lossy().replace('\\', "/");
+    if wine::IS_UNDER_WINE { path.replace("Z:", "") } else { path }
+}
+
 /// Every file and folder below `folder`, in order.
 pub fn tree(folder: &Path) -> Vec<PathBuf> {
     let mut paths = Vec::new();

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use std::{env, fs};
 
 /// A Windows build that was made by a Linux Cargo.
-const IS_UNDER_WINE: bool = cfg!(windows) && env!("CARGO").as_bytes()[0] == b'/';
+pub const IS_UNDER_WINE: bool = cfg!(windows) && env!("CARGO").as_bytes()[0] == b'/';
 
 /// A folder that both Windows and Linux programs can name.
 pub fn temp_dir() -> PathBuf {

@@ -46,7 +46,7 @@ impl Juror {
         program: &Program,
         allowance: Allowance,
     ) -> Result<Interaction> {
-        let turn = Turn::take();
+        let (turn, start) = (Turn::take(), Instant::now());
         let (interactor, says, hears) = self.start_interactor(papers, &turn)?;
         let mut command = program.command();
         command.stdin(Stdio::piped());
@@ -62,11 +62,11 @@ impl Juror {
 
         let Some(objection) = objection else { return Ok(interaction) };
         if objection.crash_site.is_some()
-            && self.crashes_alone(papers, &turn)? == objection.crash_site
+            && self.crashes_alone(papers, start.elapsed(), &turn)? == objection.crash_site
         {
-            return Err(
-                self.broken("it crashes before it is told anything", &objection.details[1..])
-            );
+            let message: Vec<_> =
+                objection.details.into_iter().skip(1).chain(papers.lack()).collect();
+            return Err(self.broken("it crashes before it is told anything", &message));
         }
         Ok(Interaction { failure: Some((objection.verdict, objection.details)), ..interaction })
     }
@@ -107,7 +107,7 @@ impl Juror {
                 true
             } else {
                 // Without seeing the end of its input, it can only object to what was said.
-                stop.take().is_none() && exits_unprompted(&mut interactor, turn)
+                stop.take().is_none() && exits_unprompted(&mut interactor, Duration::ZERO, turn)
             };
             let ended = interactor.finish(stop)?;
             objection = if has_ruled { self.ruling(&ended, papers)? } else { None };
@@ -117,11 +117,16 @@ impl Juror {
         Ok((Interaction { run, dialogue: questions.capture.finish(), failure }, objection))
     }
 
-    /// Where the interactor crashes if its partner says nothing at all.
-    fn crashes_alone(&self, papers: &Papers, turn: &Turn) -> Result<Option<String>> {
+    /// Where the interactor crashes if its partner says nothing, given that it `took` so long before.
+    fn crashes_alone(
+        &self,
+        papers: &Papers,
+        took: Duration,
+        turn: &Turn,
+    ) -> Result<Option<String>> {
         let (mut interactor, says, _hears) = self.start_interactor(papers, turn)?;
         let _said = Capture::output(says)?;
-        exits_unprompted(&mut interactor, turn);
+        exits_unprompted(&mut interactor, 2 * took, turn);
         Ok(crash_site(&messages::end_of(&interactor.finish(None)?.stderr)))
     }
 
@@ -173,11 +178,11 @@ fn is_flooded(dialogue: &Mutex<Dialogue>) -> bool {
     lock(dialogue).program_bytes > Limits::OUTPUT_BYTES
 }
 
-/// Whether it exits before it comes to rest.
-fn exits_unprompted(interactor: &mut Running, turn: &Turn) -> bool {
+/// Whether it exits before it comes to rest, which it is given at least `least` to do.
+fn exits_unprompted(interactor: &mut Running, least: Duration, turn: &Turn) -> bool {
     let start = Instant::now();
     while !interactor.has_exited(TICK) {
-        let is_at_rest = start.elapsed() > 20 * TICK && !interactor.is_busy();
+        let is_at_rest = start.elapsed() > least.max(20 * TICK) && !interactor.is_busy();
         if is_at_rest || start.elapsed() > LAST_WORD || turn.is_interrupted() {
             return false;
         }

@@ -73,9 +73,9 @@ impl Juror {
         let streams = [&run.output, &run.stderr, &papers.feedback()];
         let mut message: Vec<_> = streams.into_iter().flat_map(|it| messages::gist(it)).collect();
         let missed_the_answer = papers.has_missed_answer(&stderr);
-        if !papers.has_answer {
-            message.push(format!("note: this case has no answer to give the {}", self.role));
-        }
+        // An interactor seldom has an answer, so that is worth a word only if it went astray.
+        let may_want_answer = self.role == "checker" || !is_rejection || missed_the_answer;
+        message.extend(papers.lack().filter(|_| may_want_answer));
         if !is_rejection {
             return Err(self.broken(&run.status.to_string(), &message));
         }

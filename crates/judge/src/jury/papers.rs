@@ -24,7 +24,7 @@ impl Convention {
 pub(crate) struct Papers {
     pub convention: Convention,
     /// If not, the answer's path leads nowhere: a careless checker accepts all against an empty file.
-    pub has_answer: bool,
+    has_answer: bool,
     folder: TempDir,
 }
 
@@ -67,6 +67,11 @@ impl Papers {
     pub fn feedback(&self) -> Vec<u8> {
         let files = ["feedback/judgemessage.txt", "feedback/judgeerror.txt"];
         files.map(|name| fs::read(self.path(name)).unwrap_or_default()).join(&b'\n')
+    }
+
+    /// What to add to a juror's complaint.
+    pub fn lack(&self) -> Option<String> {
+        (!self.has_answer).then(|| "note: this case has no answer file".to_owned())
     }
 
     /// Whether a message complains of the answer that is not there.

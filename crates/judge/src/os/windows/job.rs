@@ -6,7 +6,7 @@ use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 use std::{io, ptr};
 
-use windows_sys::Win32::Foundation::{FILETIME, HANDLE, WAIT_TIMEOUT};
+use windows_sys::Win32::Foundation::{HANDLE, WAIT_TIMEOUT};
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
     JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_BASIC_ACCOUNTING_INFORMATION,
@@ -15,9 +15,7 @@ use windows_sys::Win32::System::JobObjects::{
     TerminateJobObject,
 };
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
-use windows_sys::Win32::System::Threading::{
-    CREATE_SUSPENDED, GetProcessTimes, WaitForSingleObject,
-};
+use windows_sys::Win32::System::Threading::{CREATE_SUSPENDED, WaitForSingleObject};
 
 use super::Turn;
 use crate::Usage;
@@ -57,8 +55,10 @@ impl Job {
     }
 
     pub fn reading(&mut self) -> Reading {
-        // Wine keeps no accounts for a job, but does for a process.
-        Reading { usage: self.object.usage().max(usage_of(&self.child)), is_runnable: false }
+        let mut usage = self.object.usage();
+        // Wine keeps no accounts for a job, but knows a process's memory.
+        usage.memory_bytes = usage.memory_bytes.or_else(|| peak_working_set(&self.child));
+        Reading { usage, is_runnable: false }
     }
 
     /// Ends all that is left of it, and collects what it used.
@@ -115,28 +115,25 @@ impl JobObject {
                 QueryInformationJobObject(object, class, buffer, size as u32, ptr::null_mut())
             };
         }
-        usage((accounts.TotalUserTime + accounts.TotalKernelTime) as u64, limits.PeakJobMemoryUsed)
+        // Windows counts time in ticks of 100 ns.
+        let ticks = (accounts.TotalUserTime + accounts.TotalKernelTime) as u64;
+        Usage {
+            time: Duration::from_nanos(100 * ticks),
+            memory_bytes: known(limits.PeakJobMemoryUsed),
+        }
     }
 }
 
-fn usage_of(child: &Child) -> Usage {
-    let [mut start, mut end, mut kernel, mut user] = [FILETIME::default(); 4];
+fn peak_working_set(child: &Child) -> Option<u64> {
     let mut memory = PROCESS_MEMORY_COUNTERS::default();
     let (process, size) = (child.as_raw_handle(), size_of_val(&memory) as u32);
-    // SAFETY: `child` keeps the handle open, and every pointer outlives its call.
-    unsafe {
-        GetProcessTimes(process, &mut start, &mut end, &mut kernel, &mut user);
-        K32GetProcessMemoryInfo(process, &mut memory, size);
-    }
-    let ticks =
-        |time: FILETIME| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime);
-    usage(ticks(kernel) + ticks(user), memory.PeakWorkingSetSize)
+    // SAFETY: `child` keeps the handle open, and the pointer and the size describe `memory`.
+    unsafe { K32GetProcessMemoryInfo(process, &mut memory, size) };
+    known(memory.PeakWorkingSetSize)
 }
 
-/// Windows counts time in ticks of 100 ns.
-fn usage(ticks: u64, peak_bytes: usize) -> Usage {
-    let memory_bytes = (peak_bytes > 0).then_some(peak_bytes as u64);
-    Usage { time: Duration::from_nanos(100 * ticks), memory_bytes }
+fn known(bytes: usize) -> Option<u64> {
+    (bytes > 0).then_some(bytes as u64)
 }
 
 fn check(has_worked: bool) -> io::Result<()> {
