@@ -31,10 +31,13 @@ fn main() -> io::Result<()> {
     let target_dir = target_dir.map(|it| format!("CARGO_TARGET_DIR={}", linux_path(it.as_ref())));
     let script = format!(
         "cd {here}; unset CARGO RUSTC TMPDIR; {} CARGO_BUILD_TARGET={TARGET} {tool} {} \
-         </dev/null >{files}/out 2>{files}/err; echo $? >{files}/draft; mv {files}/draft {files}/status",
+         <{files}/in >{files}/out 2>{files}/err; echo $? >{files}/draft; mv {files}/draft {files}/status",
         target_dir.unwrap_or_default(),
         args.join(" "),
     );
+    let reads_stdin = args.iter().any(|arg| arg == "'-'");
+    let input = if reads_stdin { io::read_to_string(io::stdin())? } else { String::new() };
+    fs::write(scratch.path().join("in"), input)?;
     fs::write(scratch.path().join("script"), script)?;
     let mut shell = Command::new(format!("{DRIVE}/bin/sh"));
     shell.arg(to_linux(&scratch.path().join("script").to_string_lossy()));
@@ -56,8 +59,7 @@ fn linux_path(path: &Path) -> String {
 }
 
 fn to_linux(text: &str) -> String {
-    let text = text.replace(r"\\?\", "");
-    if text.contains(DRIVE) { text.replace(DRIVE, "").replace('\\', "/") } else { text }
+    text.replace(r"\\?\", "").replace(DRIVE, "").replace('\\', "/")
 }
 
 /// Rewrites a path that is the whole output, or a whole string in JSON.

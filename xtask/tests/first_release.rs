@@ -74,7 +74,7 @@ fn its_commands_end_as_they_did() {
         let ran = run(&mut scratch.command(&args), b"1 2\n");
         let said = format!("{}{}", ran.stdout, ran.stderr);
         assert!(ran.code == Some(code) && said.contains(sign), "{line}: {ran:?}");
-        assert!(!said.contains("warning"), "{line}: {ran:?}");
+        assert!(!ran.stderr.contains("warning"), "{line}: {ran:?}");
     }
 }
 

@@ -24,8 +24,14 @@ fn works_as_the_first_crate_of_a_bare_workspace() {
     insta::assert_snapshot!(format!("{}{}\n{manifest}", created.stderr, created.stdout));
     assert_eq!(succeeds(scratch.cargo(&["check", "--quiet"])).stderr, "");
     succeeds(scratch.cargo(&["fmt", "--check"]));
+}
 
-    // Its test sees each case that is dropped in, as `judge` does, with no rebuild.
+/// Under Wine, the test would start an xtask that has no Cargo within its reach.
+#[cfg(unix)]
+#[test]
+fn its_test_sees_each_case_that_judge_sees() {
+    let scratch = Scratch::new();
+    succeeds(scratch.xtask(&["new", "2178"]));
     scratch.write("crates/boj-2178/src/main.rs", "fn main() { println!(\"1\") }");
     for (name, answer, code) in [("right", "1\r\n", 0), ("deep/wrong", "2\n", 101)] {
         scratch.write(&format!("testdata/boj-2178/{name}.in"), "");
@@ -70,7 +76,7 @@ fn bad_names_are_refused_and_change_nothing() {
         errors += &ran.stderr;
     }
     assert_eq!(tree(&scratch.path("")), before);
-    insta::assert_snapshot!(errors);
+    insta::assert_snapshot!(errors.replace('\\', "/"));
 }
 
 #[rstest]

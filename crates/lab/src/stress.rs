@@ -156,7 +156,7 @@ mod tests {
             let subject = &mut OneFlag;
             let mut stress = Stress::new(&lab.recipes, subject, seed, 1).unwrap();
             while stress.step().unwrap().is_none() {}
-            eprint!("{} ", stress.tried);
+            assert!(stress.tried < 200, "seed {seed}");
         }
     }
 }

@@ -54,7 +54,9 @@ impl Run {
             !status.success()
                 && signs.iter().any(|sign| messages::end_of(&self.stderr).contains(sign))
         };
-        Some(if says(&["has overflowed its stack"]) {
+        // Under Wine, the exit status does not always tell.
+        let last_words = &self.stderr[self.stderr.len().saturating_sub(300)..];
+        Some(if messages::end_of(last_words).contains("has overflowed its stack") {
             (Verdict::RuntimeError, format!("stack overflow, as in endless recursion ({status})"))
         } else if usage.memory_bytes > Some(limits.memory_bytes) {
             (Verdict::MemoryLimit, format!("the limit is {} MB", limits.memory_bytes / MEGABYTE))

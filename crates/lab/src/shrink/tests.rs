@@ -54,7 +54,7 @@ fn shrunk(
 #[case::one_negative_item(list, |n: &[i64]| n[1..].iter().any(|&x| x < -5), "1\n-6\n")]
 #[case::a_long_list(list, |n: &[i64]| n[0] > 4, "5\n0 0 0 0 0\n")]
 #[case::a_loop(intervals, |n: &[i64]| n[1..].chunks(2).any(|p| p[1] - p[0] > 99), "1\n5 105\n")]
-#[case::a_cell(board, |n: &[i64]| n[0] > 1 && n[1] > 2 && n[2..].contains(&7), "2 3\n0 0 0\n0 0 7\n")]
+#[case::a_cell(board, |n: &[i64]| n[0] > 1 && n[1] > 2 && n.ends_with(&[7]), "2 3\n0 0 0\n0 0 7\n")]
 #[case::a_requirement(odd_number, |n: &[i64]| n[0] >= 1000, "1001\n")]
 #[case::the_whole_range(widest_number, |n: &[i64]| n[0] < -1, "-2\n")]
 fn ends_at_the_smallest_legal_input(
