@@ -68,8 +68,14 @@ fn plans_for(crates: &[Crate], loader: &mut Loader, keep_all: bool) -> Result<Ve
     if catalogues.is_empty() {
         return Ok(Vec::new());
     }
+    // Features in a macro's body are not settled yet.
+    let mut settings = BTreeMap::new();
+    for krate in crates.iter().filter(|krate| !krate.target.is_proc_macro) {
+        settings.insert(krate.id, loader.settings(&krate.target)?);
+    }
+    let cfgs = |krate, name: &str, value: Option<&str>| settings.get(&krate)?.option(name, value);
     let forest = Forest::default();
-    let program = Program::index(crates, &forest)?;
+    let program = Program::index_under(crates, &forest, &cfgs)?;
     let marks = shake::mark(&program, keep_all);
     let finder = Finder {
         program: &program,

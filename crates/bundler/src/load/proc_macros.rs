@@ -1,6 +1,6 @@
 //! The macros that a procedural crate offers. Its own code never goes into a bundle.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::files::read_text;
@@ -45,7 +45,8 @@ pub fn catalogue(target: &Rc<Target>) -> Result<(Source, Vec<ProcMacro>)> {
     }];
     // The index also has those that a `macro_rules!` defines.
     let forest = Forest::default();
-    let program = Program::index(&krate, &forest)?;
+    let features = |_, name: &str, value: Option<&str>| feature(target, name, value);
+    let program = Program::index_under(&krate, &forest, &features)?;
     let functions = program.units().map(|(_, unit)| unit.node).filter(|it| it.kind() == Kind::FN);
     let macros = functions.filter_map(|function| describe(function, target)).collect();
     Ok((krate[0].source.clone(), macros))
@@ -55,10 +56,15 @@ pub fn catalogue(target: &Rc<Target>) -> Result<(Source, Vec<ProcMacro>)> {
 /// index takes a call to mean whatever it names.
 pub fn stand_ins(target: &Rc<Target>) -> Result<Source> {
     let (root, macros) = catalogue(target)?;
-    let names: std::collections::BTreeSet<_> = macros.iter().map(|it| &it.name).collect();
+    let names: BTreeSet<_> = macros.iter().map(|it| &it.name).collect();
     let rule = "{ (@expanded_by_the_bundler) => {} }";
     let each = names.iter().map(|name| format!("#[macro_export] macro_rules! {name} {rule}\n"));
     Ok(Source::standing_for(root.place(0), each.collect()))
+}
+
+/// Any other cfg is left to rustc, when it builds the crate.
+fn feature(target: &Target, name: &str, value: Option<&str>) -> Option<bool> {
+    (name == "feature").then(|| value.is_some_and(|it| target.features.contains(it)))
 }
 
 fn describe(function: Node, target: &Target) -> Option<ProcMacro> {
@@ -69,14 +75,12 @@ fn describe(function: Node, target: &Target) -> Option<ProcMacro> {
             "proc_macro_derive" => Some((Style::Derive, attribute)),
             _ => None,
         })?;
-    let feature = |name: &str, value: Option<&str>| {
-        (name == "feature").then(|| value.is_some_and(|it| target.features.contains(it)))
-    };
     let cfgs = function.attributes().filter(|attribute| attribute.name() == "cfg");
-    let condition = Truth::all(cfgs.map(|cfg| decide(cfg.arguments(), &feature)));
+    let condition =
+        Truth::all(cfgs.map(|cfg| decide(cfg.arguments(), &|name, it| feature(target, name, it))));
     let parts = split_at_commas(attribute.arguments());
     let helpers = parts.get(1).into_iter().flat_map(|list| list.iter().skip(1));
-    (condition != Truth::Known(false)).then_some(ProcMacro {
+    Some(ProcMacro {
         name: attribute.arguments().first().or(function.name())?.text.to_owned(),
         style,
         function: function.name()?.text.to_owned(),
