@@ -7,7 +7,7 @@ mod common;
 
 use common::Case;
 use gridjump_bundler::Edition::{E2018, E2021, E2024};
-use gridjump_bundler::{Bundle, Comparison, Edition, bundle, compare};
+use gridjump_bundler::{Bundle, Comparison, Edition, ProvidedCrate, bundle, compare};
 use rstest::rstest;
 
 const NOISY: &str = "pub struct Noisy(pub u8);
@@ -92,7 +92,7 @@ fn scale(n: usize) -> usize {
         trial.difference_with("1009", "1013"),
         trial.difference_with("n.max(", "n.min("),
         trial.difference_with("drop(first);", ""),
-        trial.difference_with("done", "dune"),
+        trial.difference_with("done", "undone"),
     ];
     // On Windows a path has backslashes.
     let lines = differences.map(|text| text[text.find("lib.rs").unwrap()..].to_owned());
@@ -100,7 +100,7 @@ fn scale(n: usize) -> usize {
     lib.rs:8: `kit::scale` differs in the bundle: it has 1013 in place of 1009; a cfg, `line!` or `stringify!` may give another value there
     lib.rs:4: `kit::run` differs in the bundle: it uses `<usize as core::cmp::Ord>::min` in place of `<usize as core::cmp::Ord>::max`; a name or a macro may mean something else there
     lib.rs:2: `kit::run` differs in the bundle: a value is dropped at another point
-    lib.rs:5: `kit::run` differs in the bundle: it has "dune\n" in place of "done\n"; a cfg, `line!` or `stringify!` may give another value there
+    lib.rs:5: `kit::run` differs in the bundle: it has "undone\n" in place of "done\n"; a cfg, `line!` or `stringify!` may give another value there
     "#);
 }
 
@@ -309,6 +309,28 @@ fn memory_may_be_freed_at_another_point(
 #[case::raw_pointer("dbg!(unsafe { *{ vec![1].as_ptr() } });")]
 fn no_other_drop_may_move(#[case] body: &str) {
     Trial::untouched(E2021, E2024, &format!("pub fn run(_: usize) {{ {body} }}")).difference();
+}
+
+/// Its generic code comes optimised, with a type's name in place of the call for it.
+#[test]
+#[ignore = "needs the registry"]
+fn a_provided_crate_may_name_a_type_in_a_panic() {
+    let case = Case::new(
+        "//- app/Cargo.toml\n[dependencies]\nproconio = \"=0.5.0\"\n//- app/src/main.rs
+struct Mint(u32);
+impl std::str::FromStr for Mint {
+    type Err = ();
+    fn from_str(text: &str) -> Result<Self, ()> { text.parse().map(Mint).or(Err(())) }
+}
+fn main() { proconio::input!(n: Mint); println!(\"{}\", n.0 + 17) }",
+    );
+    let mut options = case.options();
+    let provided = ProvidedCrate { version: "0.5.0".into(), features: Vec::new() };
+    options.judge.crates.insert("proconio".into(), provided);
+    let mut trial = Trial { bundle: bundle(&options).unwrap(), case };
+    assert!(!trial.bundle.source.contains("mod proconio"));
+    trial.agrees();
+    trial.difference_with("17", "18");
 }
 
 #[test]

@@ -21,7 +21,6 @@ pub struct Claims<'t> {
     /// Each with the original's instruction that makes it.
     pub made: Vec<(Claim<'t>, Option<&'t str>)>,
     text: Option<&'t str>,
-    /// The lengths of two messages that were let pass, which stand in the next number or string.
     lengths: Option<Both<usize>>,
 }
 
@@ -32,7 +31,22 @@ impl<'t> Claims<'t> {
 
     /// The claims that follow are this instruction's.
     pub fn start(&mut self, instruction: &Instruction<'t>) {
-        (self.text, self.lengths) = (Some(instruction.text), None);
+        self.text = Some(instruction.text);
+        self.lengths.take_if(|_| instruction.opcode() == "call");
+    }
+
+    /// Two messages were let pass, and so are their lengths, if they follow before the next call.
+    pub fn expect_lengths(&mut self, lengths: Both<usize>) {
+        self.lengths = Some(lengths);
+    }
+
+    /// The latest pair of strings with these lengths.
+    pub fn strings_of(&self, lengths: Both<&str>) -> Option<Both<Symbol<'t>>> {
+        self.made.iter().rev().take(3).find_map(|&(claim, _)| {
+            let Claim::Symbols(strings) = claim else { return None };
+            let own = strings.try_map(|string| Some(string.bytes()?.len()))?;
+            (lengths.try_map(|length| length.parse().ok()) == Some(own)).then_some(strings)
+        })
     }
 
     pub fn match_all(&mut self, tokens: Both<&[Token<'t>]>) -> bool {
@@ -52,7 +66,7 @@ impl<'t> Claims<'t> {
                 let named = self.scopes.zip(Both { original, bundle });
                 let symbols = named.map(|(scope, name)| panics::past_panic_any(scope.symbol(name)));
                 if let Some(lengths) = messages::of_dbg(symbols) {
-                    self.lengths = Some(lengths);
+                    self.expect_lengths(lengths);
                     return true;
                 }
                 Claim::Symbols(symbols)

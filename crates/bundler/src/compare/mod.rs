@@ -9,6 +9,7 @@
 
 mod allowed;
 mod build;
+mod cause;
 mod claims;
 mod explain;
 mod ir;

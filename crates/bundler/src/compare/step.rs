@@ -4,12 +4,13 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use super::allowed::{messages, panics, slice_iter};
+use super::allowed::{panics, slice_iter, types};
 use super::claims::{Claims, each_pair};
 use super::ir::{Body, Cursor, Instruction, Symbol, Token};
 use super::pairing::{Both, Pairing};
 
 /// Where two functions part.
+#[derive(Default)]
 pub struct Parting<'t> {
     /// The original's instruction, unless the signatures differ.
     pub text: Option<&'t str>,
@@ -18,6 +19,8 @@ pub struct Parting<'t> {
     pub is_in_cleanup: bool,
     /// The instructions differ in a number alone.
     pub numbers: Option<Both<&'t str>>,
+    /// The constants whose lengths those numbers are.
+    pub strings: Option<Both<Symbol<'t>>>,
 }
 
 /// What must still be shown for the two bodies to be the same, or where they part.
@@ -29,8 +32,7 @@ pub fn through<'t>(
     let (locals, seen) = Default::default();
     let mut stepper = Stepper { bodies, claims, locals, seen, pending: [Both::default()].into() };
     if !stepper.match_tokens(bodies.map(|body| &body.signature[..]), Both::default(), true) {
-        let callees = Both::default();
-        return Err(Parting { text: None, callees, is_in_cleanup: false, numbers: None }.into());
+        return Err(Box::default());
     }
     while let Some(cursors) = stepper.pending.pop_front() {
         stepper.follow(cursors).map_err(|cursors| stepper.parting(cursors))?;
@@ -75,8 +77,11 @@ impl<'b, 't> Stepper<'b, 't> {
             let is_matched = if let Some((receivers, calls)) = slice_iter::same_iterator(points) {
                 cursors = calls;
                 self.match_operand(receivers, cursors)
+            } else if let Some(names) = types::stored_names(points) {
+                self.claims.expect_lengths(names.map(|(_, length)| length));
+                self.match_operand(names.map(|(slot, _)| slot), cursors)
             } else {
-                messages::name_a_type_in_a_panic(points)
+                types::call_for_names(points)
                     || self.match_tokens(instructions.map(|one| &one.tokens[..]), cursors, is_phi)
             };
             if !(is_matched && self.match_outcomes(cursors)) {
@@ -172,13 +177,15 @@ impl<'b, 't> Stepper<'b, 't> {
         };
         let pairs = both.and_then(|both| each_pair(both.map(|one| &one.tokens[..])));
         let numbers = pairs.into_iter().flatten().filter_map(|pair| pair.try_map(number));
+        let numbers = numbers.into_iter().find(|numbers| !numbers.agree());
         Box::new(Parting {
             text: instructions.original.map(|instruction| instruction.text),
             callees: points.map(|(body, cursor)| {
                 body.run_from(cursor).find_map(|instruction| body.callee(instruction))
             }),
             is_in_cleanup: both.is_some_and(|both| !both.map(|one| one.unwind.is_some()).agree()),
-            numbers: numbers.into_iter().find(|numbers| !numbers.agree()),
+            numbers,
+            strings: numbers.and_then(|lengths| self.claims.strings_of(lengths)),
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::allowed::frees::Frees;
-use super::allowed::{is_stds, messages};
+use super::allowed::{is_stds, messages, types};
 use super::claims::{Claim, Claims};
 use super::ir::{Module, Scope, Symbol, Token};
 use super::pairing::{Both, Pairing};
@@ -150,9 +150,9 @@ impl<'t> Walker<'t> {
                 match_data(types.map(|(scope, _)| scope), tokens, false)?
             }
             Claim::Symbols(symbols) => {
-                if symbols.original.data_text().is_none() {
-                    has_type_ids = makes_type_ids(symbols.original);
-                }
+                // A constant may hold what its function does.
+                has_type_ids &= symbols.original.data_text().is_some();
+                has_type_ids |= types::holds_type_ids(symbols.original);
                 let Some(claims) = self.check_symbols(symbols, index, has_type_ids)? else {
                     return Ok(());
                 };
@@ -224,16 +224,4 @@ fn are_one(symbols: Both<Symbol>) -> bool {
     }
     symbols.map(|symbol| symbol.name).agree()
         || symbols.try_map(Symbol::unique_path).is_some_and(|paths| paths.agree())
-}
-
-/// A `TypeId` is a hash of the type's path, which changes. Only std's own functions hold one.
-fn makes_type_ids(function: Symbol) -> bool {
-    (function.name.contains("3any") || function.name.contains("5error")) && {
-        let path = function.path();
-        let of_trait_object = ["<dyn core::any::Any", "<dyn core::error::Error"];
-        path.starts_with("<core::any::TypeId>::of::")
-            || path.ends_with(" as core::any::Any>::type_id")
-            || path.ends_with(" as core::error::Error>::type_id")
-            || of_trait_object.iter().any(|start| path.starts_with(start))
-    }
 }

@@ -1,8 +1,7 @@
-//! Places and names that only a message on stderr shows.
+//! Places in the source that only a message on stderr shows.
 
-use super::panics::{builds_a_message, starts_a_panic};
 use crate::compare::build::TEXT_FILE;
-use crate::compare::ir::{Body, Cursor, Symbol};
+use crate::compare::ir::Symbol;
 use crate::compare::pairing::Both;
 
 /// Whether these constants are each a `Location`, and the bundle's is in the bundle.
@@ -47,19 +46,4 @@ fn after_expression(message: &[u8]) -> Option<&[u8]> {
     let close = message.windows(2).position(|two| two[0].is_ascii_digit() && two[1] == b']')?;
     let equals = message.windows(3).rposition(|three| three == b" = ");
     message.get(open..close)?.contains(&b':').then(|| &message[equals.unwrap_or(close + 1)..])
-}
-
-/// Whether both sides call `type_name` here, and only for the message of a panic.
-pub fn name_a_type_in_a_panic<'t>(points: Both<(&Body<'t>, Cursor)>) -> bool {
-    let is_type_name = |callee: Symbol| {
-        callee.name.contains("type_name") && callee.path().starts_with("core::any::type_name::<")
-    };
-    let feeds_a_panic = |(body, cursor): (&Body<'t>, Cursor)| {
-        body.at(cursor)?.callee().filter(|name| name.contains("type_name"))?;
-        let calls = body.run_from(cursor).filter(|instruction| instruction.opcode() == "call");
-        let mut callees = calls.map_while(|call| body.callee(call));
-        let other = callees.find(|&callee| !is_type_name(callee) && !builds_a_message(callee))?;
-        Some(starts_a_panic(other))
-    };
-    points.all(|point| feeds_a_panic(point) == Some(true))
 }

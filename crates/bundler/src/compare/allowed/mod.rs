@@ -6,6 +6,7 @@ pub mod frees;
 pub mod messages;
 pub mod panics;
 pub mod slice_iter;
+pub mod types;
 
 use super::build::BUNDLE_CRATE;
 
