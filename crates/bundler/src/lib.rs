@@ -35,6 +35,7 @@ mod names;
 mod provided;
 mod rustc;
 mod source;
+mod splice;
 mod syntax;
 mod toolchain;
 

@@ -1,12 +1,43 @@
-//! Refuses a program that uses what one file cannot carry. Dead code may hold anything.
+//! Refuses a program that uses what loading could not settle, and so one file cannot carry.
+//! This comes after marking, since dead code may hold anything.
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::graph::Graph;
-use crate::load::leftover;
-use crate::names::Program;
+use crate::load::{cargo_cfg_in, unreadable_file};
+use crate::names::{Callee, Program, UnitId, UnitKind};
 use crate::shake::Marks;
+use crate::syntax::Token;
 
 pub fn check(program: &Program, marks: &Marks, graph: &Graph) -> Result<()> {
     let mut reached = program.units().filter(|&(id, _)| marks.is_reached(id));
-    reached.try_for_each(|(id, _)| leftover(program, id, graph))
+    match reached.find_map(|(id, _)| obstacle(program, id, graph)) {
+        Some((token, cause)) => Err(Error::at(&program.place(token), cause)),
+        None => Ok(()),
+    }
+}
+
+fn obstacle<'a>(
+    program: &Program<'a>,
+    id: UnitId,
+    graph: &Graph,
+) -> Option<(&'a Token<'a>, String)> {
+    let unit = &program[id];
+    Some(match unit.kind {
+        UnitKind::Module(_) if unit.node.braces().is_none() => {
+            (unit.node.name()?, "cannot find this module's file: a macro declares it".to_owned())
+        }
+        UnitKind::Call(Callee::Std(name @ ("include" | "include_str" | "include_bytes"))) => {
+            let unsure = format!("cannot tell which one file this `{name}!` reads");
+            (&unit.bare_call()[0], unreadable_file(program, id).unwrap_or(unsure))
+        }
+        UnitKind::Call(Callee::Std(name @ ("env" | "option_env"))) => {
+            let is_cargos = |text: &str| text.starts_with("\"CARGO_") || text == "\"OUT_DIR\"";
+            let variable = unit.arguments().iter().find(|token| is_cargos(token.text))?;
+            (variable, format!("this `{name}!` has no one value under Cargo"))
+        }
+        _ => {
+            let cause = "this cfg has no one value: it differs between the macro's calls";
+            (cargo_cfg_in(program, id, graph)?, cause.to_owned())
+        }
+    })
 }

@@ -5,16 +5,12 @@
 //! and `splice` fits the results in. A use that a `macro_rules!` makes has no text of its own, so
 //! that macro's call is written out first.
 
-mod hygiene;
-mod layout;
 mod plan;
 mod runner;
-mod splice;
 mod uses;
 
 use std::collections::BTreeMap;
 
-use hygiene::Written;
 use plan::{Plan, Run};
 use runner::Runner;
 use uses::Finder;
@@ -26,6 +22,7 @@ use crate::load::{Loader, proc_macros};
 use crate::names::{Forest, Program};
 use crate::shake;
 use crate::source::{Edits, Source};
+use crate::splice::Written;
 use crate::syntax::lex;
 
 /// As deep as rustc lets macros nest by default.

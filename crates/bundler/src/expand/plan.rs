@@ -2,16 +2,14 @@
 
 use std::ops::Range;
 
-use super::hygiene::Written;
 use super::runner::Request;
-use super::splice::{Hole, is_verbatim};
 use super::uses::{Finder, Form, MacroId, Use};
 use crate::error::{Error, Result};
 use crate::krate::CrateId;
 use crate::load::{Loader, Settings};
-use crate::macros::docs;
 use crate::names::{Callee, Program, UnitId, UnitKind};
 use crate::source::{Edits, Source};
+use crate::splice::{Hole, Written};
 use crate::syntax::{
     Attribute, Comment, Kind, Node, Token, Truth, comments, decide, span, split_at_commas,
     whole_lines,
@@ -61,7 +59,7 @@ impl Plan {
                 };
                 match outermost {
                     // A value fits wherever its call was written, even in a macro's body.
-                    Some(call) if !hole.is_value() || !is_verbatim(tokens, program.crates) => {
+                    Some(call) if !hole.is_value() || !program.is_written(tokens) => {
                         plan.unfold(call, program, loader)?;
                     }
                     _ => plan.call(*id, tokens, hole, text),
@@ -198,19 +196,11 @@ impl Plan {
                 "this leads to a procedural macro, but which macro it calls depends on a cfg";
             return Err(Error::at(&program.place(&unit.node.tokens()[0]), cause));
         };
-        let (tokens, mut written) = (program[expansion].node.tokens(), Written::default());
-        for (at, token) in tokens.iter().enumerate() {
-            let text = match token.text {
-                "$crate" => loader.name_for(&program.crates[token.krate.0].target, &krate.target),
-                _ if token.is_doc_comment() => docs::literal(token),
-                plain => plain.to_owned(),
-            };
-            written.push(&text, !token.captured);
-            let touches = |next: &Token| next.origin() == (token.krate, token.range().end);
-            written
-                .text
-                .extend((!token.joint && !tokens.get(at + 1).is_none_or(touches)).then_some(' '));
-        }
+        let root = |home: crate::krate::CrateId| {
+            Some(loader.name_for(&program.crates[home.0].target, &krate.target))
+        };
+        let written =
+            Written::of_expansion(program[expansion].node.tokens(), root).unwrap_or_default();
         let hole = Hole::of_call(unit.node, krate.source.text());
         self.edits.replace(hole.range.clone(), hole.fill(written, krate)?);
         self.range = hole.range;

@@ -11,13 +11,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::rc::Rc;
 
-use super::hygiene::{MARK, Written};
 use crate::cache::{self, Slot};
 use crate::error::{Error, Result};
 use crate::graph::{Graph, Target};
 use crate::krate::{Crate, CrateId};
 use crate::load::proc_macros::{self, ProcMacro, Style};
 use crate::source::{Edits, Source};
+use crate::splice::{MARK, Written};
 use crate::syntax::{Kind, lex, macro_arguments, span, tree_len};
 use crate::toolchain;
 

@@ -1,4 +1,4 @@
-//! Stage 5: rewrites each library so that it means the same as a module of the binary.
+//! Stage 6: rewrites each library so that it means the same as a module of the binary.
 
 mod exported;
 mod generated;

@@ -13,8 +13,9 @@ use super::{Settings, anonymous, branches};
 use crate::Edition;
 use crate::error::{Error, Result};
 use crate::krate::CrateId;
-use crate::macros::{self, Macro, docs};
+use crate::macros::{Macro, docs};
 use crate::source::{Edits, Place, Source, shown};
+use crate::splice::Written;
 use crate::syntax::{Kind, Token, Tree, Truth, lex, span, tree_len, whole_lines};
 
 const MAX_DEPTH: usize = 128;
@@ -301,7 +302,8 @@ impl<'g> Gatherer<'g> {
         let from_name = spelled.as_deref().unwrap_or(call.from_name);
         let arguments = &from_name[3..from_name.len() - 1];
         let tokens = Macro::parse(&rules[1..rules.len() - 1], false)?.expand(arguments)?;
-        macros::as_text(&tokens, |_| Some("crate".to_owned()))
+        let written = Written::of_expansion(&tokens, |_| Some("crate".to_owned()))?;
+        written.without_clashes("", self.settings.target.edition).ok()
     }
 
     /// A text that parses as neither counts as what its first word suggests, for the error's sake.

@@ -16,7 +16,7 @@ use std::rc::Rc;
 use files::Gatherer;
 pub use named::Named;
 pub use settings::Settings;
-pub use settle::{leftover, settle};
+pub use settle::{cargo_cfg_in, settle, unreadable_file};
 
 use crate::cache::files_in;
 use crate::error::Result;

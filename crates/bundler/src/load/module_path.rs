@@ -80,7 +80,7 @@ pub struct Folder {
 }
 
 /// The file that a module has when a predicate holds.
-pub struct Choice {
+pub struct ModuleFile {
     pub when: Truth,
     pub file: PathBuf,
     pub folder: Folder,
@@ -104,13 +104,13 @@ impl Folder {
         Self { base, stem: None }
     }
 
-    pub fn files_of(&self, declaration: &Declaration) -> Result<Vec<Choice>, String> {
+    pub fn files_of(&self, declaration: &Declaration) -> Result<Vec<ModuleFile>, String> {
         let mut choices = Vec::new();
         let mut otherwise = Truth::Known(true);
         for (when, path) in declaration.paths() {
             let file = self.base.join(path);
             let this = Truth::all([otherwise.clone(), when.clone()]);
-            choices.push(Choice { when: this, folder: Self::beside(&file), file });
+            choices.push(ModuleFile { when: this, folder: Self::beside(&file), file });
             otherwise = Truth::all([otherwise, when.negated()]);
         }
         let name = declaration.name.name();
@@ -121,17 +121,17 @@ impl Folder {
             return Err(format!("module `{name}` has two files: {flat} and {nested}"));
         }
         choices.push(if nested.exists() {
-            Choice { when: otherwise, folder: Self::beside(&nested), file: nested }
+            ModuleFile { when: otherwise, folder: Self::beside(&nested), file: nested }
         } else {
             let folder = Self { base: self.children(), stem: Some(name.to_owned()) };
-            Choice { when: otherwise, folder, file: flat }
+            ModuleFile { when: otherwise, folder, file: flat }
         });
         choices.retain(|choice| choice.when != Truth::Known(false));
         Ok(choices)
     }
 }
 
-impl Choice {
+impl ModuleFile {
     pub fn missing(&self, declaration: &Declaration) -> String {
         let (name, file) = (declaration.name.name(), shown(&self.file).display());
         format!("module `{name}` has no file: {file} does not exist")

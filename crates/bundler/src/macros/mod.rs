@@ -7,12 +7,9 @@ mod matcher;
 mod pattern;
 mod transcriber;
 
-use std::collections::HashSet;
-
 use pattern::Pattern;
 
-use crate::krate::CrateId;
-use crate::syntax::{Kind, Token, tree_len};
+use crate::syntax::{Token, tree_len};
 
 /// The rules of one `macro_rules!`.
 pub struct Macro<'a> {
@@ -60,53 +57,4 @@ pub fn sides<'t, 'a>(mut tokens: &'t [Token<'a>]) -> Vec<[&'t [Token<'a>]; 2]> {
         rules.push([matcher, body]);
     }
     rules
-}
-
-/// An expansion as source, unless that could mix up local variables. `root` spells a `$crate`.
-pub fn as_text(tokens: &[Token], root: impl Fn(CrateId) -> Option<String>) -> Option<String> {
-    let variables = |captured: bool| {
-        let words = tokens.iter().filter(move |t| t.kind == Kind::IDENT && t.captured == captured);
-        words.map(Token::name)
-    };
-    let binds = tokens.iter().any(|token| {
-        !token.captured
-            && matches!(token.kind, Kind::LET_KW | Kind::PIPE | Kind::MATCH_KW | Kind::IN_KW)
-    });
-    if binds && variables(true).any(|given| variables(false).any(|own| own == given)) {
-        return None;
-    }
-    let tokens = without_quoted_brackets(tokens);
-    let mut text = String::new();
-    for (at, token) in tokens.iter().enumerate() {
-        match token.text {
-            "$crate" => text.push_str(&root(token.krate)?),
-            _ if token.is_doc_comment() => text.push_str(&docs::literal(token)),
-            plain => text.push_str(plain),
-        }
-        // `stringify!` shows whether two tokens touched.
-        let touches = |next: &Token| next.origin() == (token.krate, token.range().end);
-        if !token.joint && !tokens.get(at + 1).is_none_or(touches) {
-            text.push(' ');
-        }
-    }
-    Some(text)
-}
-
-/// The brackets that we put around a captured expression must not show in `stringify!`.
-fn without_quoted_brackets<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
-    let (mut ours, mut quote_end) = (HashSet::new(), 0);
-    for at in 0..tokens.len() {
-        match &tokens[at..] {
-            [name, bang, group @ ..] if (name.text, bang.text) == ("stringify", "!") => {
-                quote_end = quote_end.max(at + 2 + tree_len(group));
-            }
-            [open, first, ..]
-                if at < quote_end && open.opens() && open.origin() == first.origin() =>
-            {
-                ours.extend([at, at + tree_len(&tokens[at..]) - 1]);
-            }
-            _ => {}
-        }
-    }
-    (0..tokens.len()).filter(|at| !ours.contains(at)).map(|at| tokens[at]).collect()
 }

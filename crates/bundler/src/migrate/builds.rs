@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::error::Result;
 use crate::krate::{Crate, CrateId};
 use crate::provided::SiteFlags;
-use crate::rustc::{Compiler, Report};
+use crate::rustc::{Checked, Compiler};
 
 pub struct Builds<'b> {
     compiler: &'b Compiler<'b>,
@@ -25,7 +25,7 @@ impl<'b> Builds<'b> {
     }
 
     /// Checks `text` as the crate's source. Its dependencies must be finished.
-    pub fn check(&self, krate: &Crate, text: &str, extra: &[&str]) -> Result<Report> {
+    pub fn check(&self, krate: &Crate, text: &str, extra: &[&str]) -> Result<Checked> {
         let kind = if krate.target.is_binary { "bin" } else { "lib" };
         let mut arguments =
             vec![format!("--edition={}", krate.edition), format!("--crate-type={kind}")];

@@ -1,4 +1,4 @@
-//! Stage 4: carries each crate to the bundle's edition, with rustc's own migration lints.
+//! Stage 5: carries each crate to the bundle's edition, with rustc's own migration lints.
 
 mod builds;
 mod exported;

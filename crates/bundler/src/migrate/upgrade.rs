@@ -10,7 +10,7 @@ use crate::Edition;
 use crate::error::{Error, Result};
 use crate::krate::{Crate, Role};
 use crate::provided::SiteFlags;
-use crate::rustc::{Compiler, Diagnostic, Report};
+use crate::rustc::{Checked, Compiler, Diagnostic};
 use crate::source::Edits;
 use crate::syntax::Kind;
 
@@ -69,7 +69,7 @@ struct Upgrader<'b> {
 }
 
 impl Upgrader<'_> {
-    fn check(&self, krate: &Crate, flags: &[&str]) -> Result<Report> {
+    fn check(&self, krate: &Crate, flags: &[&str]) -> Result<Checked> {
         self.builds.check(krate, krate.source.text(), flags)
     }
 
@@ -151,7 +151,7 @@ fn pin_pattern_fragments(krate: &Crate) -> Result<Edits> {
 }
 
 /// A library allows a lint as a whole; the binary, which becomes the file, only on the item.
-fn allowances(krate: &Crate, report: &Report) -> Result<Edits> {
+fn allowances(krate: &Crate, report: &Checked) -> Result<Edits> {
     let tree = krate.parse()?;
     let mut allowed = BTreeSet::new();
     for error in report.errors() {

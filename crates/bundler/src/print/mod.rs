@@ -1,4 +1,4 @@
-//! Stage 6: lays the linked crates out as one file, as readable as the size limit allows.
+//! Stage 7: lays the linked crates out as one file, as readable as the size limit allows.
 
 mod licence;
 mod minify;

@@ -20,7 +20,7 @@ pub struct Compiler<'t> {
     cache: PathBuf,
 }
 
-pub struct Report {
+pub struct Checked {
     pub diagnostics: Vec<Diagnostic>,
     /// What a dependent crate is checked against. It exists only if there was no error.
     pub metadata: PathBuf,
@@ -32,13 +32,13 @@ impl<'t> Compiler<'t> {
     }
 
     /// Type-checks a crate that is one text, with the cfgs of a release build.
-    pub fn check(&self, crate_name: &str, text: &str, arguments: &[String]) -> Result<Report> {
+    pub fn check(&self, crate_name: &str, text: &str, arguments: &[String]) -> Result<Checked> {
         let mut hasher = DefaultHasher::new();
         (self.toolchain.version(), crate_name, text, arguments).hash(&mut hasher);
         let key = format!("{:016x}", hasher.finish());
         let metadata = format!("lib{crate_name}.rmeta");
         let entry = self.cache.join(&key);
-        let report = |json: &str| Report {
+        let report = |json: &str| Checked {
             diagnostics: Diagnostic::parse_all(json, &key),
             metadata: entry.join(&metadata),
         };
@@ -76,7 +76,7 @@ impl<'t> Compiler<'t> {
     }
 }
 
-impl Report {
+impl Checked {
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error())
     }

@@ -1,4 +1,4 @@
-//! Stage 3: finds what the program can reach, and drops the rest.
+//! Stage 4: finds what the program can reach, and drops the rest.
 //!
 //! `walk` follows paths from `main`. `rules` says what else must stay, such as an impl, which
 //! nothing names. `sweep` then deletes the text of all that neither has marked.
@@ -12,7 +12,7 @@ mod walk;
 mod why;
 
 use facts::{Fact, Reason};
-use walk::Walk;
+use walk::Marker;
 
 use crate::error::Result;
 use crate::krate::{Crate, CrateEdits};
@@ -29,7 +29,7 @@ pub struct Marks {
 
 /// With `keep_all`, what `main` does not reach is live too.
 pub fn mark(program: &Program, keep_all: bool) -> Marks {
-    let mut walk = Walk::from_main(program);
+    let mut walk = Marker::from_main(program);
     let reached = walk.reasons.iter().map(Option::is_some).collect();
     if keep_all {
         walk.keep_the_rest();

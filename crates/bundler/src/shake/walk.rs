@@ -10,7 +10,7 @@ use crate::names::{
 };
 use crate::syntax::{Kind, Node};
 
-pub struct Walk<'p, 'a> {
+pub struct Marker<'p, 'a> {
     program: &'p Program<'a>,
     pub rules: KeepRules<'p, 'a>,
     pub facts: Facts<'a>,
@@ -21,7 +21,7 @@ pub struct Walk<'p, 'a> {
     looked_up: HashSet<(ScopeId, &'a str)>,
 }
 
-impl<'p, 'a> Walk<'p, 'a> {
+impl<'p, 'a> Marker<'p, 'a> {
     pub fn from_main(program: &'p Program<'a>) -> Self {
         let mut walk = Self {
             program,

@@ -6,7 +6,7 @@ const MAX_BRACKETS: usize = 1_000;
 /// `!!!!x`, `A<A<A<..>>>` and `else if` nest without brackets, at most one level a token.
 const MAX_CHAIN: usize = 40_000;
 
-struct Level<'t, 'a> {
+struct OpenBracket<'t, 'a> {
     open: &'t Token<'a>,
     outer_chain: usize,
     outer_angles: usize,
@@ -14,12 +14,12 @@ struct Level<'t, 'a> {
 
 pub fn check(tokens: &[Token]) -> Result<(), SyntaxError> {
     let fail = |token: &Token, message: String| Err(SyntaxError { offset: token.start, message });
-    let mut levels: Vec<Level> = Vec::new();
+    let mut levels: Vec<OpenBracket> = Vec::new();
     let (mut chain, mut angles) = (0, 0_usize);
     for (index, token) in tokens.iter().enumerate() {
         chain += usize::from(!token.kind.is_literal());
         if token.opens() {
-            levels.push(Level { open: token, outer_chain: chain, outer_angles: angles });
+            levels.push(OpenBracket { open: token, outer_chain: chain, outer_angles: angles });
             angles = 0;
         } else if token.closes() {
             let Some(level) = levels.pop() else {

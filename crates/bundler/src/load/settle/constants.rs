@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{Plan, Wish};
+use super::{Wish, Wishes};
 use crate::Edition;
 use crate::error::{Error, Result};
 use crate::graph::Graph;
@@ -17,23 +17,23 @@ use crate::syntax::{Token, span, split_at_commas};
 pub const NAMES: [&str; 8] =
     ["env", "option_env", "include_str", "include_bytes", "line", "column", "file", "module_path"];
 
-pub fn plan(plan: &mut Plan, settings: &BTreeMap<CrateId, Settings>) -> Result<()> {
-    let program = plan.program;
+pub fn plan(wishes: &mut Wishes, settings: &BTreeMap<CrateId, Settings>) -> Result<()> {
+    let program = wishes.program;
     for (id, unit) in program.units() {
         let UnitKind::Call(Callee::Std(name)) = unit.kind else { continue };
         let (call @ [first, .., close], true) = (unit.bare_call(), NAMES.contains(&name)) else {
             continue;
         };
-        let text = value(program, id, name, settings[&unit.krate], plan.graph)?;
+        let text = value(program, id, name, settings[&unit.krate], wishes.graph)?;
         // In a macro's body, a line or a file may as well be the bundle's.
         let is_needed = text.is_some() && !unit.arguments().is_empty();
         let is_in_one_text = (first.krate, first.captured) == (close.krate, close.captured);
-        if is_in_one_text && !plan.is_stringified(first) {
+        if is_in_one_text && !wishes.is_stringified(first) {
             let text =
                 text.map(|text| if first.captured { as_argument(program, id, text) } else { text });
-            plan.wish(first.krate, span(call), Wish { text, unit: id, is_needed });
+            wishes.add(first.krate, span(call), Wish { text, unit: id, is_needed });
         } else if text.is_some() {
-            plan.stuck.insert(id);
+            wishes.stuck.insert(id);
         }
     }
     Ok(())
@@ -118,24 +118,8 @@ fn module_path(program: &Program, unit: UnitId) -> String {
     names.join("::")
 }
 
-pub fn leftover(program: &Program, id: UnitId) -> Result<()> {
-    let unit = &program[id];
-    let UnitKind::Call(Callee::Std(name)) = unit.kind else { return Ok(()) };
-    let fail = |token: &Token, cause: String| Err(Error::at(&program.place(token), cause));
-    let is_cargos =
-        |token: &&Token| token.text.starts_with("\"CARGO_") || token.text == "\"OUT_DIR\"";
-    match (name, unit.arguments().iter().find(is_cargos)) {
-        ("include" | "include_str" | "include_bytes", _) => {
-            let named = unit.arguments().first().and_then(Token::string);
-            let unreadable =
-                named.and_then(|name| read_bytes(&beside(&place_of(program, id), &name)).err());
-            let cause =
-                unreadable.unwrap_or(format!("cannot tell which one file this `{name}!` reads"));
-            fail(&unit.bare_call()[0], cause)
-        }
-        ("env" | "option_env", Some(variable)) => {
-            fail(variable, format!("this `{name}!` has no one value under Cargo"))
-        }
-        _ => Ok(()),
-    }
+/// Why the file that a call of `include!` or its kin names cannot be read, if it names one.
+pub fn unreadable_file(program: &Program, call: UnitId) -> Option<String> {
+    let name = program[call].arguments().first()?.string()?;
+    read_bytes(&beside(&place_of(program, call), &name)).err()
 }

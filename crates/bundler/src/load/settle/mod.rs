@@ -12,10 +12,13 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::mem::take;
 use std::ops::Range;
 
+pub use constants::unreadable_file;
+pub use predicates::cargo_cfg_in;
+
 use super::cfg::Configurer;
 use super::files::Gatherer;
 use super::settings::Settings;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::graph::Graph;
 use crate::krate::{Crate, CrateEdits, CrateId, Role};
 use crate::names::{Callee, Forest, Mention, Program, Unit, UnitId, UnitKind};
@@ -37,11 +40,11 @@ pub fn settle(crates: &mut [Crate], graph: &Graph) -> Result<()> {
     for round in 0.. {
         let forest = Forest::default();
         let program = Program::index_under(crates, &forest, &cfgs)?;
-        let mut plan = Plan::new(&program, graph);
-        constants::plan(&mut plan, &settings)?;
-        predicates::plan(&mut plan);
-        plan.part_quoted_paths();
-        let (mut edits, stuck) = plan.finish();
+        let mut wishes = Wishes::new(&program, graph);
+        constants::plan(&mut wishes, &settings)?;
+        predicates::plan(&mut wishes);
+        wishes.part_quoted_paths();
+        let (mut edits, stuck) = wishes.finish();
         let (unfoldings, changed) = unfold::calls_leading_to(&program, &stuck);
         if changed.is_empty() || round == MAX_UNFOLDINGS {
             trim_exported_macros(&program, &settings, &mut edits);
@@ -54,19 +57,6 @@ pub fn settle(crates: &mut [Crate], graph: &Graph) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Why a unit that the program uses cannot be bundled, if loading had to leave something in it.
-pub fn leftover(program: &Program, id: UnitId, graph: &Graph) -> Result<()> {
-    let unit = &program[id];
-    if let (UnitKind::Module(_), Some(name)) = (&unit.kind, unit.node.name())
-        && unit.node.braces().is_none()
-    {
-        let cause = "cannot find this module's file: a macro declares it";
-        return Err(Error::at(&program.place(name), cause));
-    }
-    constants::leftover(program, id)?;
-    predicates::leftover(program, id, graph)
 }
 
 /// A quick look that spares most programs the index. Attributes outside macros are done by now.
@@ -101,22 +91,22 @@ struct Wish {
     is_needed: bool,
 }
 
-struct Plan<'p, 'a> {
+struct Wishes<'p, 'a> {
     program: &'p Program<'a>,
     graph: &'p Graph,
-    wishes: BTreeMap<(CrateId, usize, usize), Vec<Wish>>,
+    by_range: BTreeMap<(CrateId, usize, usize), Vec<Wish>>,
     /// Units that need an edit, but have no place for it.
     stuck: BTreeSet<UnitId>,
     stringified: HashSet<(CrateId, usize)>,
 }
 
-impl<'p, 'a> Plan<'p, 'a> {
+impl<'p, 'a> Wishes<'p, 'a> {
     fn new(program: &'p Program<'a>, graph: &'p Graph) -> Self {
         let calls = program.units().map(|(_, unit)| unit);
         let quotes =
             calls.filter(|unit| matches!(unit.kind, UnitKind::Call(Callee::Std("stringify"))));
         let stringified = quotes.flat_map(|unit| unit.arguments()).map(Token::origin).collect();
-        Self { program, graph, wishes: BTreeMap::new(), stuck: BTreeSet::new(), stringified }
+        Self { program, graph, by_range: BTreeMap::new(), stuck: BTreeSet::new(), stringified }
     }
 
     fn is_stringified(&self, token: &Token) -> bool {
@@ -140,13 +130,13 @@ impl<'p, 'a> Plan<'p, 'a> {
         }
     }
 
-    fn wish(&mut self, krate: CrateId, range: Range<usize>, wish: Wish) {
-        self.wishes.entry((krate, range.start, range.end)).or_default().push(wish);
+    fn add(&mut self, krate: CrateId, range: Range<usize>, wish: Wish) {
+        self.by_range.entry((krate, range.start, range.end)).or_default().push(wish);
     }
 
     fn finish(mut self) -> (CrateEdits, BTreeSet<UnitId>) {
         let mut edits = CrateEdits::default();
-        for ((krate, start, end), mut wishes) in self.wishes {
+        for ((krate, start, end), mut wishes) in self.by_range {
             if wishes.iter().any(|wish| wish.text != wishes[0].text) {
                 self.stuck
                     .extend(wishes.iter().filter(|wish| wish.is_needed).map(|wish| wish.unit));

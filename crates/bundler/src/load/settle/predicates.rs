@@ -2,26 +2,25 @@
 //!
 //! A macro may match on the attribute around it, so the predicate stays, but is made constant.
 
-use super::{Plan, Wish};
-use crate::error::{Error, Result};
+use super::{Wish, Wishes};
 use crate::graph::Graph;
 use crate::names::{Callee, Program, UnitId, UnitKind};
 use crate::syntax::{Attribute, Kind, Token, Truth, select_arms, span, split_at_commas, tree_len};
 
 type Predicate<'a> = &'a [Token<'a>];
 
-pub fn plan(plan: &mut Plan) {
-    let program = plan.program;
+pub fn plan(wishes: &mut Wishes) {
+    let program = wishes.program;
     for (id, _) in program.units() {
-        if !plan_whole_call(plan, id) {
-            read_by(program, id).into_iter().for_each(|predicate| plan_part(plan, id, predicate));
+        if !plan_whole_call(wishes, id) {
+            read_by(program, id).into_iter().for_each(|predicate| plan_part(wishes, id, predicate));
         }
     }
 }
 
 /// `cfg!(..)` becomes `true` or `false`, if it stands in no macro but std's.
-fn plan_whole_call(plan: &mut Plan, id: UnitId) -> bool {
-    let (program, unit) = (plan.program, &plan.program[id]);
+fn plan_whole_call(wishes: &mut Wishes, id: UnitId) -> bool {
+    let (program, unit) = (wishes.program, &wishes.program[id]);
     if !matches!(unit.kind, UnitKind::Call(Callee::Std("cfg"))) {
         return false;
     }
@@ -36,24 +35,24 @@ fn plan_whole_call(plan: &mut Plan, id: UnitId) -> bool {
     else {
         return false;
     };
-    let is_needed = set_by_cargo(program, id, unit.arguments(), plan.graph).is_some();
-    plan.wish(unit.krate, span(call), Wish { text: Some(value.to_string()), unit: id, is_needed });
+    let is_needed = set_by_cargo(program, id, unit.arguments(), wishes.graph).is_some();
+    wishes.add(unit.krate, span(call), Wish { text: Some(value.to_string()), unit: id, is_needed });
     true
 }
 
-fn plan_part(plan: &mut Plan, id: UnitId, predicate: Predicate) {
-    let program = plan.program;
-    let is_needed = set_by_cargo(program, id, predicate, plan.graph).is_some();
+fn plan_part(wishes: &mut Wishes, id: UnitId, predicate: Predicate) {
+    let program = wishes.program;
+    let is_needed = set_by_cargo(program, id, predicate, wishes.graph).is_some();
     let is_fixed =
-        |token: &Token| token.is_lone || token.kind == Kind::DOLLAR || plan.is_stringified(token);
+        |token: &Token| token.is_lone || token.kind == Kind::DOLLAR || wishes.is_stringified(token);
     if program.is_written(predicate) && !predicate.iter().any(is_fixed) {
         let truth = program.decide(program[id].krate, predicate);
         let text = Some(truth.predicate().to_owned());
-        plan.wish(predicate[0].krate, span(predicate), Wish { text, unit: id, is_needed });
+        wishes.add(predicate[0].krate, span(predicate), Wish { text, unit: id, is_needed });
     } else if let Some(parts) = parts(predicate) {
-        parts.into_iter().for_each(|part| plan_part(plan, id, part));
+        parts.into_iter().for_each(|part| plan_part(wishes, id, part));
     } else if is_needed {
-        plan.stuck.insert(id);
+        wishes.stuck.insert(id);
     }
 }
 
@@ -76,13 +75,9 @@ fn set_by_cargo<'a>(
     })
 }
 
-pub fn leftover(program: &Program, id: UnitId, graph: &Graph) -> Result<()> {
-    let mut predicates = read_by(program, id).into_iter();
-    let Some(option) = predicates.find_map(|it| set_by_cargo(program, id, it, graph)) else {
-        return Ok(());
-    };
-    let cause = "this cfg has no one value: it differs between the macro's calls";
-    Err(Error::at(&program.place(&option[0]), cause))
+/// A cfg that a unit still tests, and that Cargo sets but no judge will.
+pub fn cargo_cfg_in<'a>(program: &Program<'a>, id: UnitId, graph: &Graph) -> Option<&'a Token<'a>> {
+    read_by(program, id).into_iter().find_map(|it| set_by_cargo(program, id, it, graph))?.first()
 }
 
 /// The operands of `all`, `any` or `not`.

@@ -1,15 +1,19 @@
 //! Fits what a macro wrote into the place of its call, as rustc would read it there.
 
+mod hygiene;
+mod layout;
+
 use std::ops::Range;
 
 use ra_ap_parser::TopEntryPoint;
 
-use super::hygiene::Written;
-use super::layout::lay_out;
+pub use hygiene::{MARK, Written};
+use layout::lay_out;
+
 use crate::error::{Error, Result};
 use crate::krate::{Crate, Role};
 use crate::source::Source;
-use crate::syntax::{Kind, Node, Token, Tree, lex, span, tree_len};
+use crate::syntax::{Kind, Node, Token, Tree, lex, tree_len};
 
 /// Where an expansion goes, and what has to hold there.
 pub struct Hole {
@@ -171,15 +175,4 @@ fn reported_error(tokens: &[Token]) -> Option<String> {
     let is_path = tokens[..bang].iter().all(|token| token.is_word() || token.kind == Kind::COLON);
     let is_report = is_path && tokens[..bang].last()?.text == "compile_error";
     tokens.get(bang + 2).filter(|_| is_report)?.string()
-}
-
-/// Whether these tokens stand just so in one place of their crate's text.
-pub fn is_verbatim(tokens: &[Token], crates: &[Crate]) -> bool {
-    let Some(first) = tokens.first() else { return false };
-    let krate = &crates[first.krate.0];
-    let text = krate.source.text().get(span(tokens)).unwrap_or_default();
-    let same =
-        |written: Vec<Token>| written.iter().map(|it| it.text).eq(tokens.iter().map(|it| it.text));
-    tokens.iter().all(|token| token.krate == first.krate)
-        && lex(text, krate.id, krate.edition).is_ok_and(same)
 }

@@ -8,8 +8,9 @@ use ra_ap_parser::TopEntryPoint;
 use crate::Edition;
 use crate::error::Result;
 use crate::krate::CrateId;
+use crate::macros::docs;
 use crate::source::{Edits, Source};
-use crate::syntax::{Kind, Node, Token, Tree, lex};
+use crate::syntax::{Kind, Node, Token, Tree, lex, tree_len};
 
 /// What the recorder appends to a word that is the macro's own.
 pub const MARK: &str = "__hygienic";
@@ -35,7 +36,29 @@ impl Written {
         Ok(written)
     }
 
-    pub fn push(&mut self, token: &str, is_own: bool) {
+    /// What a `macro_rules!` wrote. `root` spells a `$crate`.
+    pub fn of_expansion(
+        tokens: &[Token],
+        mut root: impl FnMut(CrateId) -> Option<String>,
+    ) -> Option<Self> {
+        let (tokens, mut written) = (without_quoted_brackets(tokens), Self::default());
+        for (at, token) in tokens.iter().enumerate() {
+            let text = match token.text {
+                "$crate" => root(token.krate)?,
+                _ if token.is_doc_comment() => docs::literal(token),
+                plain => plain.to_owned(),
+            };
+            written.push(&text, !token.captured);
+            // `stringify!` shows whether two tokens touched.
+            let touches = |next: &Token| next.origin() == (token.krate, token.range().end);
+            if !token.joint && !tokens.get(at + 1).is_none_or(touches) {
+                written.text.push(' ');
+            }
+        }
+        Some(written)
+    }
+
+    fn push(&mut self, token: &str, is_own: bool) {
         self.own.extend(is_own.then_some(self.text.len()));
         self.text.push_str(token);
     }
@@ -84,6 +107,25 @@ impl Written {
         }
         Ok(Source::from(self.text.as_str()).edited(edits)?.text().to_owned())
     }
+}
+
+/// The brackets that we put around a captured expression must not show in `stringify!`.
+fn without_quoted_brackets<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
+    let (mut ours, mut quote_end) = (BTreeSet::new(), 0);
+    for at in 0..tokens.len() {
+        match &tokens[at..] {
+            [name, bang, group @ ..] if (name.text, bang.text) == ("stringify", "!") => {
+                quote_end = quote_end.max(at + 2 + tree_len(group));
+            }
+            [open, first, ..]
+                if at < quote_end && open.opens() && open.origin() == first.origin() =>
+            {
+                ours.extend([at, at + tree_len(&tokens[at..]) - 1]);
+            }
+            _ => {}
+        }
+    }
+    (0..tokens.len()).filter(|at| !ours.contains(at)).map(|at| tokens[at]).collect()
 }
 
 /// Also those in a format string's holes.
