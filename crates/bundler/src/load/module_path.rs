@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Settings;
 use crate::source::shown;
 use crate::syntax::{Kind, Token, Truth, decide, split_at_commas};
 
@@ -11,12 +12,18 @@ pub struct Declaration<'t> {
     /// From its first attribute to the token after its name.
     pub tokens: &'t [Token<'t>],
     attributes: Vec<&'t [Token<'t>]>,
+    settings: Settings<'t>,
 }
 
 impl<'t> Declaration<'t> {
-    pub fn at(tokens: &'t [Token<'t>], keyword: usize) -> Self {
+    pub fn at(tokens: &'t [Token<'t>], keyword: usize, settings: Settings<'t>) -> Self {
         let (start, attributes) = prefix(tokens, keyword);
-        Self { name: &tokens[keyword + 1], tokens: &tokens[start..keyword + 3], attributes }
+        Self {
+            name: &tokens[keyword + 1],
+            tokens: &tokens[start..keyword + 3],
+            attributes,
+            settings,
+        }
     }
 
     pub fn is_conditional(&self) -> bool {
@@ -24,11 +31,14 @@ impl<'t> Declaration<'t> {
     }
 
     pub fn path_attributes(&self) -> impl Iterator<Item = &'t [Token<'t>]> {
-        self.attributes.iter().copied().filter(|attribute| given_path(attribute).is_some())
+        self.attributes
+            .iter()
+            .copied()
+            .filter(|attribute| given_path(attribute, self.settings).is_some())
     }
 
     fn paths(&self) -> impl Iterator<Item = (Truth, String)> {
-        self.attributes.iter().filter_map(|attribute| given_path(attribute))
+        self.attributes.iter().filter_map(|attribute| given_path(attribute, self.settings))
     }
 }
 
@@ -57,10 +67,10 @@ pub fn prefix<'t>(tokens: &'t [Token<'t>], keyword: usize) -> (usize, Vec<&'t [T
 }
 
 /// Reads `#[path = ".."]` and `#[cfg_attr(when, path = "..")]`.
-fn given_path(attribute: &[Token]) -> Option<(Truth, String)> {
+fn given_path(attribute: &[Token], settings: Settings) -> Option<(Truth, String)> {
     let (when, meta) = match &attribute[2..attribute.len() - 1] {
         [name, _, list @ .., _] if name.text == "cfg_attr" => match split_at_commas(list)[..] {
-            [when, meta] => (decide(when, &|_, _| None), meta),
+            [when, meta] => (decide(when, &|name, value| settings.option(name, value)), meta),
             _ => return None,
         },
         meta => (Truth::Known(true), meta),

@@ -2,34 +2,34 @@
 //!
 //! This works on tokens, so that it also finds declarations inside a macro's arguments.
 
+mod calls;
+mod read;
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use calls::{Call, is_eager};
 use ra_ap_parser::TopEntryPoint;
+pub use read::{read_bytes, read_text};
 
 use super::cfg::Configurer;
-use super::module_path::{Declaration, Folder, prefix};
+use super::module_path::{Declaration, Folder};
 use super::{Settings, anonymous, branches};
 use crate::Edition;
 use crate::error::{Error, Result};
 use crate::krate::CrateId;
-use crate::macros::{Macro, docs};
 use crate::source::{Edits, Place, Source, shown};
-use crate::splice::Written;
 use crate::syntax::{Kind, Token, Tree, Truth, lex, span, tree_len, whole_lines};
 
 const MAX_DEPTH: usize = 128;
-const MAX_FILE_BYTES: u64 = 16 << 20;
 /// Tokens read here never leave this stage, so their crate does not matter.
 const ANY_CRATE: CrateId = CrateId(0);
-/// Keeps the offsets in an eager macro's rules apart from those in the file.
-const DEFINITION: CrateId = CrateId(1);
 
 pub struct Gatherer<'g> {
     settings: Settings<'g>,
     open_files: Vec<PathBuf>,
     depth: usize,
-    /// The macros so far, with the rules of the eager ones: see [`needs_its_arguments`].
+    /// The macros so far, with the rules of the eager ones: see [`calls`].
     macros: HashMap<String, Option<String>>,
 }
 
@@ -156,7 +156,7 @@ impl<'g> Gatherer<'g> {
             let group = |from: usize| &tokens[from..from + tree_len(&tokens[from..])];
             at += match &tokens[at..] {
                 [keyword, name, next, ..] if keyword.kind == Kind::MOD_KW && name.is_word() => {
-                    let declaration = Declaration::at(tokens, at);
+                    let declaration = Declaration::at(tokens, at, self.settings);
                     let body = group(at + 2);
                     if next.kind == Kind::L_CURLY {
                         self.tokens(source, body, &folder.inside(&declaration), edits)?;
@@ -167,17 +167,16 @@ impl<'g> Gatherer<'g> {
                 }
                 [keyword, _, name, open, ..] if keyword.text == "macro_rules" && open.opens() => {
                     let rules = group(at + 3);
-                    let text =
-                        needs_its_arguments(rules).then(|| source.text()[span(rules)].to_owned());
+                    let text = is_eager(rules).then(|| source.text()[span(rules)].to_owned());
                     self.macros.insert(name.name().to_owned(), text);
                     3 + rules.len()
                 }
                 [name, bang, open, ..] if name.is_word() && bang.text == "!" && open.opens() => {
                     let call = Call::at(tokens, at);
                     if name.text == "stringify" || self.call(source, &call, folder, edits)? {
-                        2 + call.arguments.len()
+                        call.from_name.len()
                     } else {
-                        arguments_end = arguments_end.max(at + 2 + call.arguments.len());
+                        arguments_end = arguments_end.max(at + call.from_name.len());
                         2
                     }
                 }
@@ -234,89 +233,6 @@ impl<'g> Gatherer<'g> {
         edits.replace(span(declaration.tokens), text);
         Ok(())
     }
-
-    /// Replaces a call of `include!` or of an eager macro. False for any other call.
-    fn call(
-        &mut self,
-        source: &Source,
-        call: &Call,
-        folder: &Folder,
-        edits: &mut Edits,
-    ) -> Result<bool> {
-        let place = source.place(call.name.start);
-        let inside = &call.arguments[1..call.arguments.len() - 1];
-        let starts_at =
-            |names: &[&str]| call.first_segment.is_none_or(|first| names.contains(&first));
-        let own = self.macros.get(call.name.name()).filter(|_| {
-            !call.first_segment.is_some_and(|first| {
-                self.settings.target.dependencies.contains_key(first)
-                    || matches!(first, "std" | "core")
-            })
-        });
-        let (replacement, kind) = if let Some(rules) = own {
-            let expansion = rules.as_ref().and_then(|rules| self.expansion(rules, call, source));
-            let Some(text) = expansion else { return Ok(false) };
-            let text = Source::standing_for(place.clone(), text);
-            let kind = self.content_of(&text);
-            (self.nested(&text, folder, &place, kind)?, kind)
-        } else if call.name.text == "include"
-            && starts_at(&["std", "core"])
-            && let Some(name) = self.settings.text_of(inside)
-            && let path = place.path().with_file_name("").join(name)
-            // If not, it may be another macro of that name, or no call at all; `settle` will know.
-            && path.exists()
-        {
-            let text = read_text(&path).map_err(|cause| Error::at(&place, cause))?;
-            let kind = self.content_of(&Source::of_file(&path, &text));
-            (self.file(&path, &Folder::beside(&path), &place, kind)?, kind)
-        } else {
-            return Ok(false);
-        };
-        let (mut range, mut replacement) = (call.range.clone(), replacement);
-        if let (Content::Items, Some(end)) = (kind, call.semicolon_end) {
-            range.end = end;
-        }
-        if kind == Content::Items && !call.cfgs.is_empty() {
-            let tree = Tree::of_file(&replacement, ANY_CRATE, self.settings.target.edition)?;
-            let mut guards = Edits::default();
-            for attribute in &call.cfgs {
-                edits.delete(span(attribute));
-                put_items_under(
-                    &tree,
-                    &source.text()[span(&attribute[2..attribute.len() - 1])],
-                    &mut guards,
-                );
-            }
-            replacement = replacement.edited(guards)?;
-        }
-        if kind == Content::Items && replacement.text().contains("//") {
-            replacement.push("\n");
-        }
-        edits.replace(range, replacement);
-        Ok(true)
-    }
-
-    fn expansion(&self, rules: &str, call: &Call, source: &Source) -> Option<String> {
-        let rules = lex(rules, DEFINITION, self.settings.target.edition).ok()?;
-        let spelled = docs::spell_out(call.from_name, source.text());
-        let from_name = spelled.as_deref().unwrap_or(call.from_name);
-        let arguments = &from_name[3..from_name.len() - 1];
-        let tokens = Macro::parse(&rules[1..rules.len() - 1], false)?.expand(arguments)?;
-        let written = Written::of_expansion(&tokens, |_| Some("crate".to_owned()))?;
-        written.without_clashes("", self.settings.target.edition).ok()
-    }
-
-    /// A text that parses as neither counts as what its first word suggests, for the error's sake.
-    fn content_of(&self, source: &Source) -> Content {
-        let Ok(tokens) = self.lex(source) else { return Content::Items };
-        let parses = |entry| Tree::parse(tokens.clone(), &entry).is_ok();
-        let starts_like_item = tokens.first().is_none_or(|t| t.is_word() || t.kind == Kind::POUND);
-        if parses(TopEntryPoint::SourceFile) || starts_like_item && !parses(TopEntryPoint::Expr) {
-            Content::Items
-        } else {
-            Content::Expression
-        }
-    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -325,83 +241,9 @@ enum Content {
     Expression,
 }
 
-struct Call<'t> {
-    name: &'t Token<'t>,
-    /// Of its path, if that has several.
-    first_segment: Option<&'t str>,
-    /// The `#[cfg]` attributes before it.
-    cfgs: Vec<&'t [Token<'t>]>,
-    /// From its name to its closing bracket.
-    from_name: &'t [Token<'t>],
-    /// With their brackets.
-    arguments: &'t [Token<'t>],
-    range: std::ops::Range<usize>,
-    semicolon_end: Option<usize>,
-}
-
-impl<'t> Call<'t> {
-    fn at(tokens: &'t [Token<'t>], name: usize) -> Self {
-        let end = name + 2 + tree_len(&tokens[name + 2..]);
-        let mut start = name;
-        while let [.., first, second] = &tokens[..start]
-            && (first.text, second.text) == (":", ":")
-        {
-            start -= 2;
-            let has_segment = tokens[..start].last().map(|token| token.kind);
-            start -= usize::from(matches!(has_segment, Some(Kind::IDENT | Kind::CRATE_KW)));
-        }
-        let semicolon = tokens.get(end).filter(|token| token.kind == Kind::SEMICOLON);
-        Self {
-            name: &tokens[name],
-            first_segment: tokens[start..name]
-                .iter()
-                .find(|token| token.is_word())
-                .map(Token::name),
-            cfgs: Vec::from_iter(
-                prefix(tokens, start).1.into_iter().filter(|a| a[2].text == "cfg"),
-            ),
-            from_name: &tokens[name..end],
-            arguments: &tokens[name + 2..end],
-            range: span(&tokens[start..end]),
-            semicolon_end: semicolon.map(|token| token.range().end),
-        }
-    }
-}
-
 /// Writes an attribute before each item of a file.
 fn put_items_under(file: &Tree, meta: &str, edits: &mut Edits) {
     for item in file.root().children().filter(|child| child.kind() != Kind::ATTR) {
         edits.insert(item.range().start, format!("#[{meta}] "));
     }
-}
-
-/// Whether a macro declares a module, or includes code.
-/// No edit of its definition could then serve every call.
-fn needs_its_arguments(rules: &[Token]) -> bool {
-    (0..rules.len()).any(|at| {
-        let text = |ahead: usize| rules.get(at + ahead).map_or("", |token| token.text);
-        match (text(0), text(1), text(2), text(3)) {
-            ("mod", _, ";", _) | ("mod", "$", _, ";") => true,
-            ("mod", "$", _, ":") => text(5) == ";",
-            ("include", "!", ..) => true,
-            _ => false,
-        }
-    })
-}
-
-pub fn read_bytes(path: &Path) -> std::result::Result<Vec<u8>, String> {
-    let fail = |cause: String| format!("cannot read {}: {cause}", shown(path).display());
-    match std::fs::metadata(path) {
-        Ok(about) if !about.is_file() => Err(fail("it is not a file".into())),
-        Ok(about) if about.len() > MAX_FILE_BYTES => Err(fail("it is over 16 MB".into())),
-        _ => std::fs::read(path).map_err(|error| fail(error.to_string())),
-    }
-}
-
-pub fn read_text(path: &Path) -> std::result::Result<String, String> {
-    String::from_utf8(read_bytes(path)?).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
-        format!("{}:{line}: the file is not UTF-8", shown(path).display())
-    })
 }
