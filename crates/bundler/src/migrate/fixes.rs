@@ -50,15 +50,20 @@ pub fn apply(krate: &mut Crate, fixes: &[Fix]) -> Result<bool> {
     Ok(is_complete)
 }
 
-/// rustc would turn `panic!(format!(..))` into a format string of its own, which is other code.
+/// rustc would turn `panic!(value)` into `panic!("{}", value)`, which is other code and may throw
+/// another type. A constant's text is thrown as before, and a `const fn` has no other way.
 fn same_payload(krate: &Crate, message: usize) -> Option<Fix> {
     let tokens = krate.tokens().ok().filter(|_| !krate.source.text().contains("no_std"))?;
-    let at = tokens.iter().position(|token| token.start == message)?;
-    let [before, name, bang, open, format, call] = tokens.get(at.checked_sub(4)?..at + 2)? else {
+    let (before, value) = tokens.split_at(tokens.iter().position(|token| token.start == message)?);
+    let ([outer @ .., name, bang, open], [first, second, ..]) = (before, value) else {
         return None;
     };
-    let is_plain =
-        [name, open, format, call].map(|token| token.text) == ["panic", "(", "format", "!"];
+    let function = outer.iter().rposition(|token| token.kind == Kind::FN_KW)?;
+    let in_const_fn = outer[..function].iter().rev().take(2).any(|it| it.kind == Kind::CONST_KW);
+    let is_constant = first.kind == Kind::STRING
+        || first.text.starts_with(char::is_uppercase) && second.closes()
+        || second.kind == Kind::BANG && first.text != "format";
+    let is_plain = (name.text, open.text) == ("panic", "(") && outer.last()?.kind != Kind::COLON;
     let replacement = (span(&[*name, *bang]), "::std::panic::panic_any".to_owned());
-    (is_plain && before.kind != Kind::COLON).then(|| vec![replacement])
+    (is_plain && !is_constant && !in_const_fn).then(|| vec![replacement])
 }

@@ -107,7 +107,8 @@ impl Upgrader<'_> {
         let difference = format!("editions {old} and {next} differ in {what}");
         // Nobody can rewrite other people's crates, and their destructors mostly just free memory.
         let is_users = krate.target.role != Role::ThirdParty;
-        if *lint != DROP_ORDER || is_users && unfixed.names_a_destructor() {
+        let is_about_drops = [DROP_ORDER, "if_let_rescope"].contains(lint);
+        if !is_about_drops || is_users && unfixed.names_a_destructor() {
             return Err(Error::at(
                 &place,
                 format!("{difference}; rewrite it, or use --edition {old}"),

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::globs::Offering;
+use super::lookup::Certainty;
 use super::unit::Visibility;
 use super::{
     Callee, Definition, Namespace, Program, Resolution, ScopeId, Site, UnitId, UnitKind, std_traits,
@@ -55,21 +56,7 @@ impl<'p, 'a> Sight<'p, 'a> {
             }
         }
         for (id, unit) in program.units().filter(|(_, unit)| unit.name.is_some()) {
-            let mut found = Resolution::default();
-            program.take(id, Namespace::Type, &mut found);
-            let is_unknown = program.imports_the_unknown(id);
-            if is_unknown
-                && unit.as_import().is_some_and(|import| {
-                    import
-                        .path
-                        .segments
-                        .last()
-                        .is_some_and(|name| name.name().starts_with(char::is_uppercase))
-                })
-            {
-                found.definitions.push(Definition::Foreign(ANY_TRAIT));
-            }
-            for definition in found.definitions {
+            for definition in program.may_be_trait(id) {
                 let members = match definition {
                     Definition::Foreign(ANY_TRAIT) => &[None],
                     Definition::Unit(id) if matches!(program[id].kind, UnitKind::Trait) => {
@@ -173,7 +160,22 @@ impl<'p, 'a> Sight<'p, 'a> {
     }
 }
 
-impl Program<'_> {
+impl<'a> Program<'a> {
+    /// All that a unit may stand for as a type or a trait.
+    fn may_be_trait(&self, id: UnitId) -> Vec<Definition<'a>> {
+        let mut found = Resolution::default();
+        let is_guess = self.take(id, Namespace::Type, &mut found) == Certainty::Perhaps;
+        let imported_name = |id: UnitId| Some(self[id].as_import()?.path.segments.last()?.name());
+        // What comes through a glob from std is known only by the names that it had on the way.
+        let names = found.via.iter().filter(|_| is_guess).filter_map(|&id| imported_name(id));
+        found.definitions.extend(names.map(Definition::Foreign));
+        let is_capital = imported_name(id).is_some_and(|name| name.starts_with(char::is_uppercase));
+        if is_capital && self.imports_the_unknown(id) {
+            found.definitions.push(Definition::Foreign(ANY_TRAIT));
+        }
+        found.definitions
+    }
+
     /// Whether an import leads into a crate that the judge provides, or to what an opaque call writes.
     fn imports_the_unknown(&self, id: UnitId) -> bool {
         let Some(found) = self.imported(id).first() else { return false };

@@ -17,7 +17,7 @@ use super::builds::Builds;
 use crate::Edition;
 use crate::error::Result;
 use crate::krate::{Crate, CrateId, Role};
-use crate::names::{Forest, Program, UnitKind};
+use crate::names::{Forest, Program, Unit, UnitKind};
 use crate::source::Edits;
 use crate::syntax::{Kind, Node};
 
@@ -27,6 +27,39 @@ struct Candidate {
     rewrite: Option<Rewrite>,
     /// The temporaries to ask rustc about. Without any, it is rewritten unasked.
     probes: Vec<Range<usize>>,
+}
+
+struct Setting {
+    is_up: bool,
+    is_in_macro: bool,
+    is_third_party: bool,
+}
+
+impl Candidate {
+    fn of<'a>(node: Node<'a>, setting: Setting, rewriter: &Rewriter<'_, 'a>) -> Option<Self> {
+        let Setting { is_up, is_in_macro, is_third_party } = setting;
+        let parts = condition_parts(node);
+        let first = *parts.iter().find(|part| part.kind() == Kind::LET_EXPR)?;
+        let is_chain = parts.len() > 1;
+        // In a macro, rustc's lint would report even a `None`, and offer no fix.
+        let temporaries = temporaries::of(first, !(is_up && is_in_macro));
+        let can_show = node.own_token(Kind::ELSE_KW).is_some() || !is_up && is_tail(node);
+        if !is_chain && (temporaries.is_empty() || !can_show) {
+            return None;
+        }
+        // A `match` is as good as an `if let` in code that nobody reads.
+        let is_worth_asking = !(is_up && is_third_party);
+        let is_compiled = node.ancestors().chain([node]).all(|it| it.attribute("cfg").is_none());
+        let can_ask = is_worth_asking && is_compiled && !is_chain && !is_in_macro;
+        Some(Self {
+            rewrite: if is_up {
+                rewriter.as_match(node, first)
+            } else {
+                rewriter.as_block(node, &parts)
+            },
+            probes: temporaries.iter().filter(|_| can_ask).map(|node| node.range()).collect(),
+        })
+    }
 }
 
 /// By crate and the offset of `if`.
@@ -46,40 +79,26 @@ impl IfLets {
         let forest = Forest::default();
         let program = Program::index(crates, &forest)?;
         let rewriter = Rewriter::new(&program);
-        let trees = program.units().map(|(_, unit)| unit);
-        for unit in
-            trees.filter(|unit| unit.parent.is_none() || matches!(unit.kind, UnitKind::Expansion))
-        {
+        let is_tree =
+            |unit: &&Unit| unit.parent.is_none() || matches!(unit.kind, UnitKind::Expansion);
+        for unit in program.units().map(|(_, unit)| unit).filter(is_tree) {
             for node in unit.node.descendants().filter(|node| node.kind() == Kind::IF_EXPR) {
-                let Some(keyword) = node.own_token(Kind::IF_KW).filter(|t| crosses(t.edition))
-                else {
-                    continue;
-                };
-                let parts = condition_parts(node);
-                let Some(&first) = parts.iter().find(|part| part.kind() == Kind::LET_EXPR) else {
-                    continue;
-                };
-                let (is_up, is_chain) = (keyword.edition < edition, parts.len() > 1);
-                let temporaries = temporaries::of(first);
-                let can_show = node.own_token(Kind::ELSE_KW).is_some() || !is_up && is_tail(node);
-                if !is_chain && (temporaries.is_empty() || !can_show) {
-                    continue;
+                if let Some(keyword) = node.own_token(Kind::IF_KW).filter(|it| crosses(it.edition))
+                {
+                    let setting = Setting {
+                        is_up: keyword.edition < edition,
+                        is_in_macro: unit.is_expanded,
+                        is_third_party: crates[keyword.krate.0].target.role == Role::ThirdParty,
+                    };
+                    if let Some(candidate) = Candidate::of(node, setting, &rewriter) {
+                        found
+                            .0
+                            .entry(keyword.krate)
+                            .or_default()
+                            .entry(keyword.start)
+                            .or_insert(candidate);
+                    }
                 }
-                // A `match` is as good as an `if let` in code that nobody reads.
-                let is_worth_asking =
-                    !is_up || crates[keyword.krate.0].target.role != Role::ThirdParty;
-                let is_compiled =
-                    node.ancestors().chain([node]).all(|outer| outer.attribute("cfg").is_none());
-                let can_ask = is_worth_asking && is_compiled && !is_chain && !unit.is_expanded;
-                let probes =
-                    temporaries.iter().filter(|_| can_ask).map(|node| node.range()).collect();
-                let rewrite = if is_up {
-                    rewriter.as_match(node, first)
-                } else {
-                    rewriter.as_block(node, &parts)
-                };
-                let in_crate = found.0.entry(keyword.krate).or_default();
-                in_crate.entry(keyword.start).or_insert(Candidate { rewrite, probes });
             }
         }
         Ok(found)

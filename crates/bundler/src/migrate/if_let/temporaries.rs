@@ -3,17 +3,17 @@
 use crate::syntax::{Kind, Node};
 
 /// For `let pattern = value` in a condition; outer ones come before those inside them.
-pub fn of(condition: Node) -> Vec<Node> {
+/// With `spare_none`, the value itself does not count if `else` could get only a `None` of it.
+pub fn of(condition: Node, spare_none: bool) -> Vec<Node> {
     let (Some(pattern), Some(value)) = (condition.children().next(), condition.children().last())
     else {
         return Vec::new();
     };
     let mut found = Vec::new();
-    collect(value, !takes_any_some(pattern), &mut found);
+    collect(value, !(spare_none && takes_any_some(pattern)), &mut found);
     found
 }
 
-/// Then `else` has only a `None` to drop.
 fn takes_any_some(pattern: Node) -> bool {
     let is_variable =
         |node: Node| node.name().is_some_and(|name| !name.name().starts_with(char::is_uppercase));
