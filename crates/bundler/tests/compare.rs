@@ -306,6 +306,10 @@ fn memory_may_be_freed_at_another_point(
      impl std::error::Error for Loud {}
      if let Some(_) = std::io::Error::other(Loud).raw_os_error() {} else { println!() }"
 )]
+#[case::own_allocator(
+    "#[global_allocator] static A: std::alloc::System = std::alloc::System;
+     if let None = vec![1].first() {} else { println!() }"
+)]
 #[case::raw_pointer("dbg!(unsafe { *{ vec![1].as_ptr() } });")]
 fn no_other_drop_may_move(#[case] body: &str) {
     Trial::untouched(E2021, E2024, &format!("pub fn run(_: usize) {{ {body} }}")).difference();
@@ -331,6 +335,15 @@ fn main() { proconio::input!(n: Mint); println!(\"{}\", n.0 + 17) }",
     assert!(!trial.bundle.source.contains("mod proconio"));
     trial.agrees();
     trial.difference_with("17", "18");
+}
+
+#[test]
+fn a_library_that_is_not_linked_brings_no_allocator() {
+    let mut trial = Trial::of(
+        "#[global_allocator] static A: std::alloc::System = std::alloc::System; pub fn run(_: usize) {}",
+    );
+    trial.case.write("app/src/main.rs", "fn main() {}");
+    trial.difference_with("kit::run(std::env::args().count())", "");
 }
 
 #[test]

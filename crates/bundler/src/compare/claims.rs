@@ -1,22 +1,22 @@
-//! Matches the tokens that mean the same wherever they stand. Two symbols match for the time being,
+//! Matches the atoms that mean the same wherever they stand. Two symbols match for the time being,
 //! and leave a claim for the walk to check.
 
 use super::allowed::{messages, panics};
-use super::ir::{Instruction, Scope, Symbol, Token};
+use super::ir::{Atom, Instruction, LinkedCrate, Symbol};
 use super::pairing::Both;
 
 /// Two things that must be the same if what mentions them is.
 #[derive(Clone, Copy)]
 pub enum Claim<'t> {
     Symbols(Both<Symbol<'t>>),
-    Types(Both<(Scope<'t>, &'t str)>),
+    Types(Both<(LinkedCrate<'t>, &'t str)>),
     /// Integers too large to be anything but a hash, where a `TypeId` may stand.
     TypeIds(Both<&'t str>),
 }
 
 /// Those of one pair of functions, constants or types.
 pub struct Claims<'t> {
-    scopes: Both<Scope<'t>>,
+    crates: Both<LinkedCrate<'t>>,
     has_type_ids: bool,
     /// Each with the original's instruction that makes it.
     pub made: Vec<(Claim<'t>, Option<&'t str>)>,
@@ -25,8 +25,8 @@ pub struct Claims<'t> {
 }
 
 impl<'t> Claims<'t> {
-    pub fn new(scopes: Both<Scope<'t>>, has_type_ids: bool) -> Self {
-        Self { scopes, has_type_ids, made: Vec::new(), text: None, lengths: None }
+    pub fn new(crates: Both<LinkedCrate<'t>>, has_type_ids: bool) -> Self {
+        Self { crates, has_type_ids, made: Vec::new(), text: None, lengths: None }
     }
 
     /// The claims that follow are this instruction's.
@@ -49,30 +49,30 @@ impl<'t> Claims<'t> {
         })
     }
 
-    pub fn match_all(&mut self, tokens: Both<&[Token<'t>]>) -> bool {
-        each_pair(tokens).is_some_and(|mut pairs| pairs.all(|pair| self.match_one(pair)))
+    pub fn match_all(&mut self, atoms: Both<&[Atom<'t>]>) -> bool {
+        each_pair(atoms).is_some_and(|mut pairs| pairs.all(|pair| self.match_one(pair)))
     }
 
-    pub fn match_one(&mut self, tokens: Both<Token<'t>>) -> bool {
-        let claim = match (tokens.original, tokens.bundle) {
-            (Token::Word(original), Token::Word(bundle)) => {
+    pub fn match_one(&mut self, atoms: Both<Atom<'t>>) -> bool {
+        let claim = match (atoms.original, atoms.bundle) {
+            (Atom::Word(original), Atom::Word(bundle)) => {
                 let words = Both { original, bundle };
                 if !(self.has_type_ids && words.all(is_hash)) {
-                    return words.agree() || self.are_lengths(tokens);
+                    return words.agree() || self.are_lengths(atoms);
                 }
                 Claim::TypeIds(words)
             }
-            (Token::Global(original), Token::Global(bundle)) => {
-                let named = self.scopes.zip(Both { original, bundle });
-                let symbols = named.map(|(scope, name)| panics::past_panic_any(scope.symbol(name)));
+            (Atom::Global(original), Atom::Global(bundle)) => {
+                let named = self.crates.zip(Both { original, bundle });
+                let symbols = named.map(|(krate, name)| panics::past_panic_any(krate.symbol(name)));
                 if let Some(lengths) = messages::of_dbg(symbols) {
                     self.expect_lengths(lengths);
                     return true;
                 }
                 Claim::Symbols(symbols)
             }
-            (Token::Type(original), Token::Type(bundle)) => {
-                Claim::Types(self.scopes.zip(Both { original, bundle }))
+            (Atom::Type(original), Atom::Type(bundle)) => {
+                Claim::Types(self.crates.zip(Both { original, bundle }))
             }
             _ => return false,
         };
@@ -80,15 +80,15 @@ impl<'t> Claims<'t> {
         true
     }
 
-    fn are_lengths(&mut self, tokens: Both<Token>) -> bool {
-        let number = |token: Token| match (token, token.bytes()) {
+    fn are_lengths(&mut self, atoms: Both<Atom>) -> bool {
+        let number = |atom: Atom| match (atom, atom.bytes()) {
             (_, Some(bytes)) => bytes.iter().rev().try_fold(0usize, |high, &low| {
                 high.checked_mul(256).map(|high| high + usize::from(low))
             }),
-            (Token::Word(word), _) => word.parse().ok(),
+            (Atom::Word(word), _) => word.parse().ok(),
             _ => None,
         };
-        self.lengths.take().is_some_and(|lengths| tokens.try_map(number) == Some(lengths))
+        self.lengths.take().is_some_and(|lengths| atoms.try_map(number) == Some(lengths))
     }
 }
 
@@ -97,9 +97,9 @@ fn is_hash(word: &str) -> bool {
 }
 
 pub fn each_pair<'a, 't>(
-    tokens: Both<&'a [Token<'t>]>,
-) -> Option<impl Iterator<Item = Both<Token<'t>>> + use<'a, 't>> {
-    let pairs = tokens.original.iter().zip(tokens.bundle);
+    atoms: Both<&'a [Atom<'t>]>,
+) -> Option<impl Iterator<Item = Both<Atom<'t>>> + use<'a, 't>> {
+    let pairs = atoms.original.iter().zip(atoms.bundle);
     let pairs = pairs.map(|(&original, &bundle)| Both { original, bundle });
-    tokens.map(<[_]>::len).agree().then_some(pairs)
+    atoms.map(<[_]>::len).agree().then_some(pairs)
 }

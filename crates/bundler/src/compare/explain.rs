@@ -58,7 +58,7 @@ pub fn explain(difference: &Difference, original: &Original, edition: Edition) -
 fn line_of(frame: &Frame) -> Option<Line> {
     let function = frame.symbols.original;
     let header = function.header()?;
-    let tables = function.scope.module().line_tables();
+    let tables = function.krate.module().line_tables();
     frame.text.and_then(|text| tables.line_of(text)).or_else(|| tables.line_of(header))
 }
 

@@ -22,10 +22,10 @@ mod walk;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
-use std::{fs, thread};
+use std::thread;
 
 use allowed::captures::{Carried, holdings};
-use build::{BUNDLE_CRATE, Builder, Built, CrateType, Recipe};
+use build::{BUNDLE_CRATE, Builder, CrateRecipe, CrateType};
 use ir::Module;
 pub use original::Original;
 use pairing::Both;
@@ -60,8 +60,8 @@ pub fn compare(bundle: &Bundle, rustc: Option<&Path>, cfg_sets: &[Vec<String>]) 
     match compare_with(bundle, rustc, cfg_sets) {
         Ok(comparison) => comparison,
         // A judge's compiler may be too old for the original, or for the macros that it uses.
-        Err(Failure::Original(_)) if rustc.is_some() => compare(bundle, None, cfg_sets),
-        Err(Failure::Original(cause) | Failure::Bundle(cause)) => {
+        Err(Unbuilt::Original(_)) if rustc.is_some() => compare(bundle, None, cfg_sets),
+        Err(Unbuilt::Original(cause) | Unbuilt::Bundle(cause)) => {
             let cause = cause.to_string();
             Comparison::Unknown(cause.lines().next().unwrap_or_default().to_owned())
         }
@@ -81,7 +81,7 @@ fn flags(cfgs: &[String]) -> Vec<String> {
 }
 
 /// Which program's IR could not be had.
-enum Failure {
+enum Unbuilt {
     Original(Error),
     Bundle(Error),
 }
@@ -90,8 +90,8 @@ fn compare_with(
     bundle: &Bundle,
     rustc: Option<&Path>,
     cfg_sets: &[Vec<String>],
-) -> Result<Comparison, Failure> {
-    let setup = bundle.original.setup(rustc).map_err(Failure::Original)?;
+) -> Result<Comparison, Unbuilt> {
+    let setup = bundle.original.setup(rustc).map_err(Unbuilt::Original)?;
     let mut result = Comparison::Unknown("no cfgs were given to compare under".to_owned());
     for cfgs in cfg_sets {
         result = Comparer { bundle, builder: Builder::new(&setup, flags(cfgs)) }.compare()?;
@@ -108,9 +108,10 @@ struct Comparer<'c> {
 }
 
 impl Comparer<'_> {
-    fn compare(&self) -> Result<Comparison, Failure> {
+    fn compare(&self) -> Result<Comparison, Unbuilt> {
         let Bundle { source, edition, original, .. } = self.bundle;
-        let mut plain = Recipe::of_text(BUNDLE_CRATE, CrateType::Binary, *edition, source.clone());
+        let mut plain =
+            CrateRecipe::of_text(BUNDLE_CRATE, CrateType::Binary, *edition, source.clone());
         plain.prebuilt = original.provided.clone();
         let carried = Carried::find(source, *edition, original);
         if carried.is_empty() {
@@ -126,7 +127,12 @@ impl Comparer<'_> {
         }
     }
 
-    fn compare_recast(&self, carried: &Carried, plain: &Recipe) -> Result<Comparison, Failure> {
+    /// See `allowed::captures`.
+    fn compare_recast(
+        &self,
+        carried: &Carried,
+        plain: &CrateRecipe,
+    ) -> Result<Comparison, Unbuilt> {
         let recast = |edition, exact| self.compile(carried.recast(plain, edition, exact));
         let none = BTreeSet::new();
         let was_older = self.bundle.edition >= Edition::E2021;
@@ -142,15 +148,15 @@ impl Comparer<'_> {
     }
 
     /// The IR of each crate of the two programs.
-    fn compile(&self, bundle: Recipe) -> Result<Both<Vec<String>>, Failure> {
-        let ir_of = |recipe: &Arc<Recipe>| read_linked(&*self.builder.build(recipe)?);
+    fn compile(&self, bundle: CrateRecipe) -> Result<Both<Vec<String>>, Unbuilt> {
+        let ir_of = |recipe: &Arc<CrateRecipe>| self.builder.build(recipe)?.linked_ir();
         thread::scope(|scope| {
             let original = scope.spawn(|| ir_of(&self.bundle.original.binary));
             let bundle = ir_of(&bundle.into());
             let original = original.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             Ok(Both {
-                bundle: bundle.map_err(Failure::Bundle)?,
-                original: original.map_err(Failure::Original)?,
+                bundle: bundle.map_err(Unbuilt::Bundle)?,
+                original: original.map_err(Unbuilt::Original)?,
             })
         })
     }
@@ -162,6 +168,7 @@ impl Comparer<'_> {
         if !programs.all(|modules| modules[0].definition("main").is_some()) {
             return Comparison::Unknown("rustc's LLVM IR has no `main`".to_owned());
         }
+        // Most bundles need no allowance for drops, and the walk is faster without.
         let mut walked = walk::compare(programs, false);
         if walked.is_err() && original.editions().any(|own| own != *edition) {
             walked = walk::compare(programs, true);
@@ -175,24 +182,4 @@ impl Comparer<'_> {
 
 fn index(texts: &[String]) -> Vec<Module<'_>> {
     texts.iter().map(|text| Module::index(text)).collect()
-}
-
-/// The IR of a binary, and then of each library that is linked into it.
-fn read_linked(binary: &Built) -> Result<Vec<String>, Error> {
-    let mut linked = vec![binary];
-    let mut next = 0;
-    while let Some(&user) = linked.get(next) {
-        for (name, library) in &user.dependencies {
-            if !user.unused.contains(name) && !linked.iter().any(|&k| std::ptr::eq(k, &**library)) {
-                linked.push(library);
-            }
-        }
-        next += 1;
-    }
-    let read = |built: &&Built| {
-        let name = &built.recipe.name;
-        let unread = |error| Error::Setup(format!("rustc gave no LLVM IR for {name}: {error}"));
-        fs::read_to_string(built.ir_file()).map_err(unread)
-    };
-    linked.iter().map(read).collect()
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use cargo_metadata::PackageId;
 
-use super::build::{Recipe, Setup};
+use super::build::{CrateRecipe, Setup};
 use crate::Edition;
 use crate::error::Result;
 use crate::graph::{Graph, Order, Role};
@@ -17,7 +17,7 @@ use crate::toolchain::Toolchain;
 /// Plain data, so that a bundle can carry it.
 #[derive(Clone, Debug)]
 pub struct Original {
-    pub(super) binary: Arc<Recipe>,
+    pub(super) binary: Arc<CrateRecipe>,
     root_file: PathBuf,
     workspace_root: PathBuf,
     cache: PathBuf,
@@ -34,9 +34,9 @@ pub struct Original {
 impl Original {
     /// `crates` are as loaded: shaking forgets dependencies that the original needs to compile.
     pub fn of(graph: &Graph, crates: &[Crate]) -> Result<Self> {
-        let mut recipes: Vec<Arc<Recipe>> = Vec::new();
+        let mut recipes: Vec<Arc<CrateRecipe>> = Vec::new();
         for krate in crates {
-            let mut recipe = Recipe::of(&krate.target, graph)?;
+            let mut recipe = CrateRecipe::of(&krate.target, graph)?;
             for (name, id) in &krate.dependencies {
                 let target = &crates[id.0].target;
                 if target.is_proc_macro {

@@ -45,9 +45,9 @@ impl<T> Both<T> {
 
 /// Matches names of the original with names of the bundle, one to one.
 #[derive(Default)]
-pub struct Pairing<T>(Both<HashMap<T, T>>);
+pub struct OneToOne<T>(Both<HashMap<T, T>>);
 
-impl<T: Copy + Eq + Hash> Pairing<T> {
+impl<T: Copy + Eq + Hash> OneToOne<T> {
     pub fn holds(&self, names: Both<T>) -> bool {
         self.0.original.get(&names.original) == Some(&names.bundle)
     }

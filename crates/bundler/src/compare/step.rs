@@ -6,8 +6,8 @@ use std::collections::{HashSet, VecDeque};
 
 use super::allowed::{panics, slice_iter, types};
 use super::claims::{Claims, each_pair};
-use super::ir::{Body, Cursor, Instruction, Symbol, Token};
-use super::pairing::{Both, Pairing};
+use super::ir::{Atom, Body, Cursor, Instruction, Symbol};
+use super::pairing::{Both, OneToOne};
 
 /// Where two functions part.
 #[derive(Default)]
@@ -28,10 +28,10 @@ pub fn through<'t>(
     bodies: Both<&Body<'t>>,
     has_type_ids: bool,
 ) -> Result<Claims<'t>, Box<Parting<'t>>> {
-    let claims = Claims::new(bodies.map(|body| body.scope), has_type_ids);
+    let claims = Claims::new(bodies.map(|body| body.krate), has_type_ids);
     let (locals, seen) = Default::default();
     let mut stepper = Stepper { bodies, claims, locals, seen, pending: [Both::default()].into() };
-    if !stepper.match_tokens(bodies.map(|body| &body.signature[..]), Both::default(), true) {
+    if !stepper.match_atoms(bodies.map(|body| &body.signature[..]), Both::default(), true) {
         return Err(Box::default());
     }
     while let Some(cursors) = stepper.pending.pop_front() {
@@ -43,7 +43,7 @@ pub fn through<'t>(
 struct Stepper<'b, 't> {
     bodies: Both<&'b Body<'t>>,
     claims: Claims<'t>,
-    locals: Pairing<&'t str>,
+    locals: OneToOne<&'t str>,
     seen: HashSet<Both<(usize, usize)>>,
     /// What happens on a panic waits at the back, so that a plainer difference is found first.
     pending: VecDeque<Both<Cursor>>,
@@ -82,7 +82,7 @@ impl<'b, 't> Stepper<'b, 't> {
                 self.match_operand(names.map(|(slot, _)| slot), cursors)
             } else {
                 types::call_for_names(points)
-                    || self.match_tokens(instructions.map(|one| &one.tokens[..]), cursors, is_phi)
+                    || self.match_atoms(instructions.map(|one| &one.atoms[..]), cursors, is_phi)
             };
             if !(is_matched && self.match_outcomes(cursors)) {
                 return Err(cursors);
@@ -107,24 +107,24 @@ impl<'b, 't> Stepper<'b, 't> {
         })
     }
 
-    fn match_operand(&mut self, operands: Both<Token<'t>>, cursors: Both<Cursor>) -> bool {
-        self.match_tokens(operands.as_ref().map(std::slice::from_ref), cursors, false)
+    fn match_operand(&mut self, operands: Both<Atom<'t>>, cursors: Both<Cursor>) -> bool {
+        self.match_atoms(operands.as_ref().map(std::slice::from_ref), cursors, false)
     }
 
     /// A value must have been paired where it was made, unless `may_be_new`.
-    fn match_tokens(
+    fn match_atoms(
         &mut self,
-        tokens: Both<&[Token<'t>]>,
+        atoms: Both<&[Atom<'t>]>,
         cursors: Both<Cursor>,
         may_be_new: bool,
     ) -> bool {
-        let Some(mut pairs) = each_pair(tokens) else { return false };
+        let Some(mut pairs) = each_pair(atoms) else { return false };
         pairs.all(|pair| match (pair.original, pair.bundle) {
-            (Token::Local(original), Token::Local(bundle)) => {
+            (Atom::Local(original), Atom::Local(bundle)) => {
                 let names = Both { original, bundle };
                 self.locals.holds(names) || self.introduce(names, may_be_new)
             }
-            (Token::Label(original), Token::Label(bundle)) => {
+            (Atom::Label(original), Atom::Label(bundle)) => {
                 self.pending.push_front(self.enter(Both { original, bundle }, cursors));
                 true
             }
@@ -171,11 +171,11 @@ impl<'b, 't> Stepper<'b, 't> {
         let points = self.bodies.zip(cursors);
         let instructions = points.map(|(body, cursor)| body.at(cursor));
         let both = instructions.try_map(|instruction| instruction);
-        let number = |token| match token {
-            Token::Word(word) => word.parse::<f64>().is_ok().then_some(word),
+        let number = |atom| match atom {
+            Atom::Word(word) => word.parse::<f64>().is_ok().then_some(word),
             _ => None,
         };
-        let pairs = both.and_then(|both| each_pair(both.map(|one| &one.tokens[..])));
+        let pairs = both.and_then(|both| each_pair(both.map(|one| &one.atoms[..])));
         let numbers = pairs.into_iter().flatten().filter_map(|pair| pair.try_map(number));
         let numbers = numbers.into_iter().find(|numbers| !numbers.agree());
         Box::new(Parting {

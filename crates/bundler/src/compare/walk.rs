@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use super::allowed::frees::Frees;
 use super::allowed::{is_stds, messages, types};
 use super::claims::{Claim, Claims};
-use super::ir::{Module, Scope, Symbol, Token};
-use super::pairing::{Both, Pairing};
+use super::ir::{Atom, LinkedCrate, Module, Symbol};
+use super::pairing::{Both, OneToOne};
 use super::step::{self, Parting};
 
 /// Two symbols that the programs use at the same point.
@@ -45,8 +45,8 @@ struct Walker<'t> {
     tasks: Vec<Task<'t>>,
     seen: HashSet<Both<(usize, &'t str)>>,
     seen_types: HashSet<Both<(usize, &'t str)>>,
-    statics: Pairing<(usize, &'t str)>,
-    type_ids: Pairing<&'t str>,
+    statics: OneToOne<(usize, &'t str)>,
+    type_ids: OneToOne<&'t str>,
     /// `None` if every drop must stay where it is.
     frees: Option<Both<Frees<'t>>>,
     /// The first task whose locations differ, and whether the program can look into one.
@@ -103,7 +103,7 @@ fn entry_points<'t>(programs: Both<&'t [Module<'t>]>) -> Result<Vec<Both<Symbol<
 /// Each under what the linker knows it by: its name, or its section and its turn in that.
 fn entry_points_of<'t>(modules: &'t [Module<'t>]) -> BTreeMap<(String, usize), Symbol<'t>> {
     let mut found = BTreeMap::new();
-    for symbol in Scope::all(modules).flat_map(Scope::symbols) {
+    for symbol in LinkedCrate::all(modules).flat_map(LinkedCrate::symbols) {
         if symbol.name.starts_with("llvm.") || symbol.name.starts_with("__rustc_debug") {
             continue;
         }
@@ -130,7 +130,7 @@ impl<'t> Walker<'t> {
         let is_new = match task.claim {
             Claim::Symbols(symbols) => self.seen.insert(symbols.map(Symbol::id)),
             Claim::Types(types) => {
-                self.seen_types.insert(types.map(|(scope, name)| (scope.index(), name)))
+                self.seen_types.insert(types.map(|(krate, name)| (krate.index(), name)))
             }
             Claim::TypeIds(_) => true,
         };
@@ -144,10 +144,9 @@ impl<'t> Walker<'t> {
                 return self.type_ids.add(ids).then_some(()).ok_or(Mismatch::Data);
             }
             Claim::Types(types) => {
-                let tokens = types.map(|(scope, name)| {
-                    Token::all(scope.module().type_text(name), scope.module())
-                });
-                match_data(types.map(|(scope, _)| scope), tokens, false)?
+                let atoms = types
+                    .map(|(krate, name)| Atom::all(krate.module().type_text(name), krate.module()));
+                match_data(types.map(|(krate, _)| krate), atoms, false)?
             }
             Claim::Symbols(symbols) => {
                 // A constant may hold what its function does.
@@ -185,7 +184,7 @@ impl<'t> Walker<'t> {
             if symbols.any(Symbol::is_mangled) && !self.statics.add(symbols.map(Symbol::id)) {
                 return Err(Mismatch::Data);
             }
-            return match_data(symbols.map(|symbol| symbol.scope), data, has_type_ids).map(Some);
+            return match_data(symbols.map(|symbol| symbol.krate), data, has_type_ids).map(Some);
         }
         let mut bodies = symbols.try_map(Symbol::body).ok_or(Mismatch::Names)?;
         if let Some(frees) = self.frees.as_mut().filter(|_| !is_stds(&symbols.bundle.path())) {
@@ -208,12 +207,12 @@ impl<'t> Walker<'t> {
 }
 
 fn match_data<'t>(
-    scopes: Both<Scope<'t>>,
-    tokens: Both<Vec<Token<'t>>>,
+    crates: Both<LinkedCrate<'t>>,
+    atoms: Both<Vec<Atom<'t>>>,
     has_type_ids: bool,
 ) -> Result<Claims<'t>, Mismatch<'t>> {
-    let mut claims = Claims::new(scopes, has_type_ids);
-    claims.match_all(tokens.as_ref().map(Vec::as_slice)).then_some(claims).ok_or(Mismatch::Data)
+    let mut claims = Claims::new(crates, has_type_ids);
+    claims.match_all(atoms.as_ref().map(Vec::as_slice)).then_some(claims).ok_or(Mismatch::Data)
 }
 
 /// Whether the names alone show that these are one thing. A mangled name holds a hash of each crate

@@ -16,8 +16,8 @@ use super::frees::{Frees, dropped_type, is_drop};
 use super::{closures, is_stds};
 use crate::Edition;
 use crate::compare::Original;
-use crate::compare::build::{CrateType, Recipe, TEXT_FILE};
-use crate::compare::ir::{Body, Instruction, Module, Scope, Symbol};
+use crate::compare::build::{CrateRecipe, CrateType, TEXT_FILE};
+use crate::compare::ir::{Body, Instruction, LinkedCrate, Module, Symbol};
 use crate::krate::CrateId;
 use crate::syntax::{lex, tree_len};
 
@@ -57,7 +57,12 @@ impl<'b> Carried<'b> {
     }
 
     /// The bundle, with these closures capturing as in `edition`, but for the numbers in `exact`.
-    pub fn recast(&self, bundle: &Recipe, edition: Edition, exact: &BTreeSet<usize>) -> Recipe {
+    pub fn recast(
+        &self,
+        bundle: &CrateRecipe,
+        edition: Edition,
+        exact: &BTreeSet<usize>,
+    ) -> CrateRecipe {
         let mut insertions = Vec::new();
         for (number, closure) in self.closures.iter().enumerate() {
             if !exact.contains(&number) {
@@ -83,7 +88,7 @@ impl<'b> Carried<'b> {
         (self.source.lines().count() + 1).next_power_of_two().max(4096)
     }
 
-    fn macros(&self, edition: Edition) -> Recipe {
+    fn macros(&self, edition: Edition) -> CrateRecipe {
         let mut text = "\n".repeat(self.first_line() - 1);
         // More than are needed, so that the cache has them for the next bundle too.
         for number in 0..self.closures.len().next_power_of_two().max(256) {
@@ -91,7 +96,7 @@ impl<'b> Carried<'b> {
             let rules = ["move", "||", "|"].map(rule).concat();
             let _ = writeln!(text, "#[macro_export] macro_rules! closure_{number} {{ {rules} }}");
         }
-        Recipe::of_text(MACROS, CrateType::Library, edition, text)
+        CrateRecipe::of_text(MACROS, CrateType::Library, edition, text)
     }
 
     /// The numbers of the closures that own other values in one of these copies than in the other.
@@ -153,7 +158,10 @@ pub fn holdings(copy: &[Module]) -> BTreeMap<String, Vec<String>> {
 /// The closures of a bundle, and what is generic over one.
 fn about_closures<'t>(copy: &'t [Module<'t>]) -> impl Iterator<Item = Symbol<'t>> {
     // That is how a symbol's name marks a closure.
-    Scope::all(copy).take(1).flat_map(Scope::symbols).filter(|symbol| symbol.name.contains("NC"))
+    LinkedCrate::all(copy)
+        .take(1)
+        .flat_map(LinkedCrate::symbols)
+        .filter(|symbol| symbol.name.contains("NC"))
 }
 
 fn is_own_closure(path: &str) -> bool {

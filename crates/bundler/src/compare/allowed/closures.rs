@@ -7,18 +7,18 @@ use crate::syntax::{Kind, Token, span, tree_len};
 
 /// The bytes of each closure in `tokens`, which are part of `whole`. An outer one comes first.
 pub fn find(tokens: &[Token], whole: &[Token]) -> Vec<Range<usize>> {
-    let mut finder = Finder { picky: macros_that_match_bars(whole), found: Vec::new() };
+    let mut finder = ClosureFinder { picky: macros_that_match_bars(whole), found: Vec::new() };
     finder.search(tokens, true);
     finder.found
 }
 
-struct Finder<'a> {
+struct ClosureFinder<'a> {
     /// A closure in a call of one of these may be taken apart, so it has to stay as it is.
     picky: HashSet<&'a str>,
     found: Vec<Range<usize>>,
 }
 
-impl Finder<'_> {
+impl ClosureFinder<'_> {
     fn search(&mut self, tokens: &[Token], is_code: bool) {
         let (mut at, mut body_start) = (0, 0);
         while at < tokens.len() {

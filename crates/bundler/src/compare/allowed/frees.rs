@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::compare::ir::{Body, Instruction, Module, Scope, Symbol, Token};
+use crate::compare::ir::{Atom, Body, Instruction, LinkedCrate, Module, Symbol};
 use crate::compare::simplify::simplify;
 
 const GLUE: [&str; 2] = ["core::ptr::drop_in_place", "core::ptr::drop_glue"];
@@ -56,10 +56,10 @@ impl<'t> Frees<'t> {
             table.name.starts_with("vtable")
                 && table.data_text().is_some_and(|text| text.contains("5error5Error"))
         };
-        let tables = Scope::all(bundle).flat_map(Scope::symbols).filter(is_of_error);
+        let tables = LinkedCrate::all(bundle).flat_map(LinkedCrate::symbols).filter(is_of_error);
         let mut functions = tables.flat_map(|table| {
-            let names = table.data().into_iter().flatten().filter_map(Token::global);
-            names.map(move |name| table.scope.symbol(name))
+            let names = table.data().into_iter().flatten().filter_map(Atom::global);
+            names.map(move |name| table.krate.symbol(name))
         });
         let are_errors_plain = functions.all(|one| !is_drop(one) || only_frees(one, true));
         Self { known: HashMap::new(), are_errors_plain }
@@ -77,9 +77,9 @@ impl<'t> Frees<'t> {
         if body.instructions().filter_map(Instruction::callee).any(takes_pointer) {
             return;
         }
-        let scope = body.scope;
+        let krate = body.krate;
         for block in &mut body.blocks {
-            let mut is_free = |name| self.is_free(scope.symbol(name));
+            let mut is_free = |name| self.is_free(krate.symbol(name));
             block.instructions.retain(|call| !call.callee().is_some_and(&mut is_free));
         }
         simplify(body);

@@ -12,10 +12,10 @@ pub fn are_locations(symbols: Both<Symbol>) -> bool {
 /// A `Location` is a file's name and that name's length, a line and a column.
 fn file_of_location(symbol: Symbol) -> Option<Vec<u8>> {
     let data = symbol.data().filter(|_| !symbol.is_mangled())?;
-    let files: Vec<_> = data.iter().filter_map(|token| token.global()).collect();
-    let numbers: Vec<_> = data.iter().filter_map(|token| token.bytes()).collect();
+    let files: Vec<_> = data.iter().filter_map(|atom| atom.global()).collect();
+    let numbers: Vec<_> = data.iter().filter_map(|atom| atom.bytes()).collect();
     let ([file], [numbers]) = (&files[..], &numbers[..]) else { return None };
-    let mut file = symbol.scope.symbol(file).bytes()?;
+    let mut file = symbol.krate.symbol(file).bytes()?;
     let length = numbers.get(..numbers.len().checked_sub(8)?)?;
     // The name ends with a zero byte, which only some compilers count.
     let is_with_zero = length == file.len().to_le_bytes();

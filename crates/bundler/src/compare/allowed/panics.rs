@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use crate::compare::ir::{Body, Cursor, Instruction, Symbol, Token};
+use crate::compare::ir::{Atom, Body, Cursor, Instruction, Symbol};
 use crate::compare::pairing::Both;
 
 const PLAIN: &str = "core::panicking::panic";
@@ -59,7 +59,7 @@ pub fn same_panic<'b, 't>(
     points: Both<(&'b Body<'t>, Cursor)>,
 ) -> Option<Both<&'b Instruction<'t>>> {
     // Most instructions end here: each such run opens by naming its message.
-    points.try_map(|(body, at)| body.at(at)?.tokens.iter().find_map(|token| token.global()))?;
+    points.try_map(|(body, at)| body.at(at)?.atoms.iter().find_map(|atom| atom.global()))?;
     let runs = points.try_map(|(body, cursor)| run_to_panic(body, cursor))?;
     let bodies = points.map(|(body, _)| body);
     let calls = runs.as_ref().try_map(|run| run.last().copied())?;
@@ -72,9 +72,9 @@ pub fn same_panic<'b, 't>(
 }
 
 /// A panic's last argument is its location, which may be that of the function's caller.
-pub fn split_location<'i, 't>(call: &'i Instruction<'t>) -> Option<(&'i [Token<'t>], Token<'t>)> {
-    let end = call.tokens.iter().position(|&token| token == Token::Word(")"))?;
-    let (location, before) = call.tokens[..end].split_last()?;
+pub fn split_location<'i, 't>(call: &'i Instruction<'t>) -> Option<(&'i [Atom<'t>], Atom<'t>)> {
+    let end = call.atoms.iter().position(|&atom| atom == Atom::Word(")"))?;
+    let (location, before) = call.atoms[..end].split_last()?;
     Some((before, *location))
 }
 
@@ -92,7 +92,7 @@ fn run_to_panic<'b, 't>(body: &'b Body<'t>, cursor: Cursor) -> Option<Vec<&'b In
         match (instruction.opcode(), instruction.callee()) {
             ("extractvalue", _) => {}
             (_, Some(name)) if name.contains("panic") => {
-                return starts_a_panic(body.scope.symbol(name)).then_some(run);
+                return starts_a_panic(body.krate.symbol(name)).then_some(run);
             }
             (_, Some(name)) if name.contains("Argument") => {}
             _ => return None,
@@ -113,15 +113,15 @@ fn fixed_message<'t>(body: &Body<'t>, run: &[&Instruction<'t>]) -> Option<Vec<u8
     let mut strings = Vec::new();
     for (index, instruction) in run.iter().enumerate() {
         let is_last = index + 1 == run.len();
-        let operands = if is_last { split_location(instruction)?.0 } else { &instruction.tokens };
-        if !operands.iter().filter_map(|token| token.local()).all(is_own)
+        let operands = if is_last { split_location(instruction)?.0 } else { &instruction.atoms };
+        if !operands.iter().filter_map(|atom| atom.local()).all(is_own)
             || !is_last && !body.callee(instruction).is_none_or(wraps_a_string)
         {
             return None;
         }
-        let globals = operands.iter().filter_map(|token| token.global());
+        let globals = operands.iter().filter_map(|atom| atom.global());
         for name in globals.filter(|&name| Some(name) != instruction.callee()) {
-            strings.push(string(body.scope.symbol(name))?);
+            strings.push(string(body.krate.symbol(name))?);
         }
     }
     let opening = opening_words(body.callee(run.last()?)?)?;
@@ -131,8 +131,8 @@ fn fixed_message<'t>(body: &Body<'t>, run: &[&Instruction<'t>]) -> Option<Vec<u8
 /// The text of a constant that is a string, or a reference to one whole string.
 fn string(constant: Symbol) -> Option<Vec<u8>> {
     let data = constant.data().filter(|_| !constant.is_mangled())?;
-    let targets: Vec<_> = data.iter().filter_map(|token| token.global()).collect();
+    let targets: Vec<_> = data.iter().filter_map(|atom| atom.global()).collect();
     let [target] = targets[..] else { return constant.bytes() };
-    let length = data.iter().find_map(|token| token.bytes())?;
-    constant.scope.symbol(target).bytes().filter(|text| length == text.len().to_le_bytes())
+    let length = data.iter().find_map(|atom| atom.bytes())?;
+    constant.krate.symbol(target).bytes().filter(|text| length == text.len().to_le_bytes())
 }

@@ -1,8 +1,8 @@
 //! An array's `into_iter()` is its `iter()` before 2021, and a boxed slice's before 2024. To carry
 //! such a call to a later edition, rustc writes `iter()`.
 
-use crate::compare::ir::Token::{Local, Word};
-use crate::compare::ir::{Body, Cursor, Instruction, Token};
+use crate::compare::ir::Atom::{Local, Word};
+use crate::compare::ir::{Atom, Body, Cursor, Instruction};
 use crate::compare::pairing::Both;
 
 const INTO_ITER: &str = " as core::iter::traits::collect::IntoIterator>::into_iter";
@@ -10,20 +10,20 @@ const INTO_ITER: &str = " as core::iter::traits::collect::IntoIterator>::into_it
 /// If the two sides make those calls here: what each iterates over, and where its call stands.
 pub fn same_iterator<'t>(
     points: Both<(&Body<'t>, Cursor)>,
-) -> Option<(Both<Token<'t>>, Both<Cursor>)> {
+) -> Option<(Both<Atom<'t>>, Both<Cursor>)> {
     let (body, cursor) = points.original;
     let call = body.at(cursor)?;
     let path =
         call.callee().filter(|name| name.contains("into_iter")).and(body.callee(call))?.path();
     let receiver = path.strip_prefix("<&")?.strip_suffix(INTO_ITER)?;
-    let [.., original, Word(")")] = call.tokens[..] else { return None };
+    let [.., original, Word(")")] = call.atoms[..] else { return None };
 
     let (body, mut at) = points.bundle;
     let bundle = match &body.blocks[at.block].instructions[at.index..] {
         [pointer, address, length, call, ..] if receiver.starts_with("alloc::boxed::Box<[") => {
-            let [Word("load"), Word("ptr"), _, boxed, ..] = pointer.tokens[..] else { return None };
+            let [Word("load"), Word("ptr"), _, boxed, ..] = pointer.atoms[..] else { return None };
             let reads_length = address.opcode() == "getelementptr"
-                && address.tokens.contains(&boxed)
+                && address.atoms.contains(&boxed)
                 && length.opcode() == "load"
                 && length.locals().next() == address.result;
             let loaded = (Local(pointer.result?), Local(length.result?));
@@ -41,8 +41,8 @@ pub fn same_iterator<'t>(
 }
 
 /// The pointer and the length in a call of `<[T]>::iter`.
-fn slice_of_iter<'t>(body: &Body<'t>, call: &Instruction<'t>) -> Option<(Token<'t>, Token<'t>)> {
+fn slice_of_iter<'t>(body: &Body<'t>, call: &Instruction<'t>) -> Option<(Atom<'t>, Atom<'t>)> {
     let path = body.callee(call)?.path();
-    let [.., pointer, _, length, Word(")")] = call.tokens[..] else { return None };
+    let [.., pointer, _, length, Word(")")] = call.atoms[..] else { return None };
     (path.starts_with("<[") && path.ends_with("]>::iter")).then_some((pointer, length))
 }

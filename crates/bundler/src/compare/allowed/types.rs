@@ -2,8 +2,8 @@
 
 use super::panics::{builds_a_message, starts_a_panic};
 use crate::compare::build::BUNDLE_CRATE;
-use crate::compare::ir::Token::{Global, Word};
-use crate::compare::ir::{Body, Cursor, Symbol, Token};
+use crate::compare::ir::Atom::{Global, Word};
+use crate::compare::ir::{Atom, Body, Cursor, Symbol};
 use crate::compare::pairing::Both;
 
 /// Whether both sides call `type_name` here, and only for the message of a panic.
@@ -11,19 +11,19 @@ pub fn call_for_names(points: Both<(&Body, Cursor)>) -> bool {
     points.all(|(body, cursor)| {
         let callee = body.at(cursor).and_then(|call| call.callee());
         callee
-            .is_some_and(|name| name.contains("type_name") && is_type_name(body.scope.symbol(name)))
+            .is_some_and(|name| name.contains("type_name") && is_type_name(body.krate.symbol(name)))
             && is_about_to_panic(body, cursor)
     })
 }
 
 /// The same in a provided crate, where rustc has put the name in place of the call. Returns where
 /// each name is stored, and its length.
-pub fn stored_names<'t>(points: Both<(&Body<'t>, Cursor)>) -> Option<Both<(Token<'t>, usize)>> {
+pub fn stored_names<'t>(points: Both<(&Body<'t>, Cursor)>) -> Option<Both<(Atom<'t>, usize)>> {
     let stores = points.try_map(|(body, cursor)| {
-        let [Word("store"), _, Global(name), _, slot, ..] = body.at(cursor)?.tokens[..] else {
+        let [Word("store"), _, Global(name), _, slot, ..] = body.at(cursor)?.atoms[..] else {
             return None;
         };
-        Some((slot, body.scope.symbol(name).bytes()?))
+        Some((slot, body.krate.symbol(name).bytes()?))
     })?;
     let is_it = names_a_type_of_the_bundle(&stores.bundle.1)
         && points.all(|(body, cursor)| is_about_to_panic(body, cursor));

@@ -1,17 +1,17 @@
 //! The builds of one crate under one set of flags, each with a list of what rustc read for it.
 
-use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, fs, io};
 
-use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use crate::cache::sources_in;
 
-const RECORD_FILE: &str = "record.json";
+/// What rustc writes for `--emit=dep-info`.
+const LISTING_FILE: &str = "listing";
+const UNUSED_FILE: &str = "unused";
 /// More than one, since another run may still be reading an older build.
 const BUILDS_KEPT: usize = 4;
 
@@ -21,31 +21,29 @@ pub fn digest(value: impl Hash) -> String {
     format!("{:016x}", hasher.finish())
 }
 
-#[derive(Serialize, Deserialize)]
-struct Record {
-    files: Vec<PathBuf>,
-    variables: Vec<String>,
-    unused: BTreeSet<String>,
-}
-
 /// A folder of builds, each named by a digest of its inputs.
-pub struct Shelf {
+pub struct Shelf<'s> {
     folder: PathBuf,
     /// Stands for the inputs that rustc does not list.
     unlisted: String,
+    /// Where the paths in a listing start.
+    rustc_folder: &'s Path,
 }
 
-impl Shelf {
-    pub fn new(folder: PathBuf, unlisted: String) -> Self {
-        Self { folder, unlisted }
+impl<'s> Shelf<'s> {
+    pub fn new(folder: PathBuf, unlisted: String, rustc_folder: &'s Path) -> Self {
+        Self { folder, unlisted, rustc_folder }
     }
 
     /// A build whose inputs are unchanged, and the dependencies that it left unused.
-    pub fn find(&self) -> Option<(PathBuf, BTreeSet<String>)> {
-        self.newest_first().into_iter().find_map(|build| {
-            let record = serde_json::from_slice(&fs::read(build.join(RECORD_FILE)).ok()?).ok()?;
-            (self.place_for(&record) == build).then_some((build, record.unused))
-        })
+    pub fn find(&self) -> Option<(PathBuf, Vec<String>)> {
+        let read = |build: &Path, name| fs::read_to_string(build.join(name)).ok();
+        let is_fresh = |build: &PathBuf| {
+            read(build, LISTING_FILE).is_some_and(|listing| self.place_for(&listing) == *build)
+        };
+        let build = self.newest_first().into_iter().find(is_fresh)?;
+        let unused = read(&build, UNUSED_FILE)?.lines().map(str::to_owned).collect();
+        Some((build, unused))
     }
 
     pub fn scratch(&self) -> io::Result<TempDir> {
@@ -53,42 +51,42 @@ impl Shelf {
         tempfile::tempdir_in(&self.folder)
     }
 
-    /// Moves the folder that holds rustc's `dep-info` listing onto the shelf.
+    /// Moves the folder that holds `listing_file` onto the shelf.
     pub fn store(
         &self,
-        listing: &Path,
-        rustc_folder: &Path,
+        listing_file: &Path,
         started: SystemTime,
-        unused: &BTreeSet<String>,
+        unused: &[String],
     ) -> io::Result<PathBuf> {
-        let text = fs::read_to_string(listing)?;
-        let variables = text.lines().filter_map(|line| line.strip_prefix("# env-dep:"));
-        let record = Record {
-            files: sources_in(&text).map(|file| rustc_folder.join(file)).collect(),
-            variables: variables.flat_map(|set| set.split('=').next()).map(str::to_owned).collect(),
-            unused: unused.clone(),
-        };
-        let mut place = self.place_for(&record);
+        let (listing, scratch) =
+            (fs::read_to_string(listing_file)?, listing_file.with_file_name(""));
+        fs::rename(listing_file, scratch.join(LISTING_FILE))?;
+        fs::write(scratch.join(UNUSED_FILE), unused.join("\n"))?;
+        let mut place = self.place_for(&listing);
         // rustc may have read such a file before it was saved, so `find` must not find this build.
-        if record.files.iter().any(|file| modified(file).is_some_and(|time| time > started)) {
+        if sources_in(&listing).any(|file| modified(&self.rustc_folder.join(file)) > Some(started))
+        {
             place.set_file_name(digest((&place, started)));
         }
-        let scratch = listing.with_file_name("");
-        fs::write(scratch.join(RECORD_FILE), serde_json::to_vec(&record)?)?;
         for old in self.newest_first().iter().skip(BUILDS_KEPT - 1) {
             let _ = fs::remove_dir_all(old);
         }
         match fs::rename(scratch, &place) {
             // Unless another run has just made the same build.
-            Err(error) if !place.join(RECORD_FILE).exists() => Err(error),
+            Err(error) if !place.join(UNUSED_FILE).exists() => Err(error),
             _ => Ok(place),
         }
     }
 
-    fn place_for(&self, record: &Record) -> PathBuf {
-        let contents: Vec<_> = record.files.iter().map(|file| fs::read(file).ok()).collect();
-        let values: Vec<_> = record.variables.iter().map(env::var_os).collect();
-        self.folder.join(digest((&self.unlisted, &record.files, contents, values)))
+    fn place_for(&self, listing: &str) -> PathBuf {
+        let mut hasher = DefaultHasher::new();
+        for file in sources_in(listing) {
+            (&file, fs::read(self.rustc_folder.join(&file)).ok()).hash(&mut hasher);
+        }
+        for variable in listing.lines().filter_map(|line| line.strip_prefix("# env-dep:")) {
+            variable.split('=').next().and_then(env::var_os).hash(&mut hasher);
+        }
+        self.folder.join(digest((&self.unlisted, hasher.finish())))
     }
 
     fn newest_first(&self) -> Vec<PathBuf> {

@@ -5,18 +5,18 @@
 mod cache;
 mod recipe;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 use std::time::SystemTime;
-use std::{env, io, thread};
+use std::{env, io};
 
 use cache::{Shelf, digest};
 use recipe::Root;
-pub use recipe::{CrateType, Recipe};
+pub use recipe::{CrateRecipe, CrateType};
 
 use crate::error::{Error, Result};
 use crate::graph::Prebuilt;
@@ -29,12 +29,11 @@ pub const TEXT_FILE: &str = "<anon>";
 const UNUSED_LINT: &str = "unused_crate_dependencies";
 
 /// A crate in the cache.
-#[derive(Debug)]
 pub struct Built {
-    pub recipe: Arc<Recipe>,
-    pub dependencies: BTreeMap<String, Arc<Built>>,
+    recipe: Arc<CrateRecipe>,
+    dependencies: BTreeMap<String, Arc<Built>>,
     /// The names of the dependencies that rustc had no use for.
-    pub unused: BTreeSet<String>,
+    unused: Vec<String>,
     key: String,
     folder: PathBuf,
 }
@@ -44,17 +43,34 @@ impl Built {
         self.folder.join(format!("lib{}-{}.rlib", self.recipe.name, self.key))
     }
 
-    pub fn ir_file(&self) -> PathBuf {
+    /// The IR of a binary, and then of each library that is linked into it.
+    pub fn linked_ir(&self) -> Result<Vec<String>> {
+        let (mut linked, mut texts) = (vec![self], Vec::new());
+        while let Some(&user) = linked.get(texts.len()) {
+            for (name, library) in &user.dependencies {
+                if !user.unused.contains(name) && linked.iter().all(|it| it.key != library.key) {
+                    linked.push(library);
+                }
+            }
+            texts.push(std::fs::read_to_string(user.ir_file()).map_err(|error| {
+                Error::Setup(format!("rustc gave no LLVM IR for {}: {error}", user.recipe.name))
+            })?);
+        }
+        Ok(texts)
+    }
+
+    fn ir_file(&self) -> PathBuf {
         self.folder.join(format!("{}-{}.ll", self.recipe.name, self.key))
     }
 }
 
 /// The flags that give rustc these crates, under these names.
 fn extern_flags(crates: &BTreeMap<String, Arc<Built>>) -> Vec<String> {
-    let mut folders = BTreeSet::new();
+    let mut folders = Vec::new();
     let mut pending: Vec<_> = crates.values().collect();
     while let Some(built) = pending.pop() {
-        if folders.insert(&built.folder) {
+        if !folders.contains(&&built.folder) {
+            folders.push(&built.folder);
             pending.extend(built.dependencies.values());
         }
     }
@@ -62,8 +78,6 @@ fn extern_flags(crates: &BTreeMap<String, Arc<Built>>) -> Vec<String> {
         crates.iter().map(|(name, built)| format!("--extern={name}={}", built.rlib().display()));
     named.chain(folders.iter().map(|folder| format!("-Ldependency={}", folder.display()))).collect()
 }
-
-type Outcome = Arc<OnceLock<std::result::Result<Arc<Built>, String>>>;
 
 /// What a builder works with.
 pub struct Setup<'s> {
@@ -78,27 +92,40 @@ pub struct Setup<'s> {
 pub struct Builder<'b> {
     setup: &'b Setup<'b>,
     flags: Vec<String>,
-    /// By the recipe's address, which the recipe beside it keeps from being used again.
-    begun: Mutex<HashMap<usize, (Arc<Recipe>, Outcome)>>,
 }
 
 impl<'b> Builder<'b> {
     pub fn new(setup: &'b Setup, flags: Vec<String>) -> Self {
-        Self { setup, flags, begun: Mutex::default() }
+        Self { setup, flags }
     }
 
     /// Builds a crate and all that it uses. After its first line, an error has rustc's own report.
-    pub fn build(&self, recipe: &Arc<Recipe>) -> Result<Arc<Built>> {
-        let mut begun = self.begun.lock().unwrap_or_else(PoisonError::into_inner);
-        let entry = begun.entry(Arc::as_ptr(recipe).addr());
-        let outcome = entry.or_insert_with(|| (recipe.clone(), Outcome::default())).1.clone();
-        drop(begun);
-        let build = || self.build_now(recipe).map_err(|error| error.to_string());
-        outcome.get_or_init(build).clone().map_err(Error::Setup)
+    pub fn build(&self, recipe: &Arc<CrateRecipe>) -> Result<Arc<Built>> {
+        self.build_once(recipe, &mut Vec::new())
     }
 
-    fn build_now(&self, recipe: &Arc<Recipe>) -> Result<Arc<Built>> {
-        let dependencies = self.build_dependencies(recipe)?;
+    fn build_once(
+        &self,
+        recipe: &Arc<CrateRecipe>,
+        done: &mut Vec<Arc<Built>>,
+    ) -> Result<Arc<Built>> {
+        if let Some(built) = done.iter().find(|built| Arc::ptr_eq(&built.recipe, recipe)) {
+            return Ok(built.clone());
+        }
+        let mut dependencies = BTreeMap::new();
+        for (name, used) in &recipe.dependencies {
+            dependencies.insert(name.clone(), self.build_once(used, done)?);
+        }
+        let built = Arc::new(self.build_alone(recipe, dependencies)?);
+        done.push(built.clone());
+        Ok(built)
+    }
+
+    fn build_alone(
+        &self,
+        recipe: &Arc<CrateRecipe>,
+        dependencies: BTreeMap<String, Arc<Built>>,
+    ) -> Result<Built> {
         let flags = self.flags_of(recipe);
         let keys: Vec<_> = dependencies.iter().map(|(name, built)| (name, &built.key)).collect();
         let mut rustc = self.setup.command();
@@ -107,7 +134,7 @@ impl<'b> Builder<'b> {
         // An edit, here or in a dependency, keeps the key and replaces what stands under it.
         let folders: Vec<_> = dependencies.values().map(|built| &built.folder).collect();
         let unlisted = digest((&recipe.root, folders, self.setup.prebuilt.stamp()));
-        let shelf = Shelf::new(self.setup.cache.join(&key), unlisted);
+        let shelf = Shelf::new(self.setup.cache.join(&key), unlisted, self.setup.workspace_root);
 
         let unwritable =
             |error| Error::Setup(format!("cannot use {}: {error}", self.setup.cache.display()));
@@ -124,26 +151,14 @@ impl<'b> Builder<'b> {
                 }
                 let unused = compile(&mut rustc, &recipe.name)?;
                 let listing = scratch.path().join(format!("{}-{key}.d", recipe.name));
-                let stored = shelf.store(&listing, self.setup.workspace_root, started, &unused);
+                let stored = shelf.store(&listing, started, &unused);
                 (stored.map_err(unwritable)?, unused)
             }
         };
-        Ok(Arc::new(Built { recipe: recipe.clone(), dependencies, unused, key, folder }))
+        Ok(Built { recipe: recipe.clone(), dependencies, unused, key, folder })
     }
 
-    fn build_dependencies(&self, recipe: &Recipe) -> Result<BTreeMap<String, Arc<Built>>> {
-        thread::scope(|scope| {
-            let start = |used| scope.spawn(move || self.build(used));
-            let started: Vec<_> = recipe.dependencies.values().map(start).collect();
-            let finished = started.into_iter().map(|thread| {
-                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            });
-            let named = recipe.dependencies.keys().zip(finished);
-            named.map(|(name, built)| Ok((name.clone(), built?))).collect()
-        })
-    }
-
-    fn flags_of(&self, recipe: &Recipe) -> Vec<OsString> {
+    fn flags_of(&self, recipe: &CrateRecipe) -> Vec<OsString> {
         let kind = match recipe.crate_type {
             CrateType::Binary => ["--crate-type=bin", "--emit=dep-info,llvm-ir"],
             CrateType::Library => ["--crate-type=rlib", "--emit=dep-info,llvm-ir,link"],
@@ -191,17 +206,17 @@ fn file_with(text: &str) -> io::Result<std::fs::File> {
 }
 
 /// Runs rustc, and returns the names of the dependencies that it had no use for.
-fn compile(rustc: &mut Command, name: &str) -> Result<BTreeSet<String>> {
+fn compile(rustc: &mut Command, name: &str) -> Result<Vec<String>> {
     let output = toolchain::run(rustc)?;
     let stderr = String::from_utf8_lossy(&output.stderr);
     let reports = stderr.lines().filter_map(|line| serde_json::from_str(line).ok());
     let reports: Vec<serde_json::Value> = reports.collect();
     if !output.status.success() {
-        let error = reports.iter().find(|report| report["level"] == "error");
-        let cause = error.and_then(|error| error["message"].as_str()).or(stderr.lines().next());
+        let errors = || reports.iter().filter(|report| report["level"] == "error");
+        let cause =
+            errors().next().and_then(|error| error["message"].as_str()).or(stderr.lines().next());
         let cause = cause.map_or_else(|| output.status.to_string(), str::to_owned);
-        let errors = reports.iter().filter(|report| report["level"] == "error");
-        let errors: String = errors.filter_map(|error| error["rendered"].as_str()).collect();
+        let errors: String = errors().filter_map(|error| error["rendered"].as_str()).collect();
         return Err(Error::Setup(format!("rustc cannot build {name}: {cause}\n{errors}")));
     }
     let unused = reports.iter().filter(|report| report["code"]["code"] == UNUSED_LINT);

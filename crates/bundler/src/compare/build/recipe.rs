@@ -24,7 +24,7 @@ pub enum Root {
 }
 
 #[derive(Clone, Debug)]
-pub struct Recipe {
+pub struct CrateRecipe {
     pub name: String,
     pub crate_type: CrateType,
     pub edition: Edition,
@@ -32,12 +32,12 @@ pub struct Recipe {
     pub cfg_flags: Vec<String>,
     pub variables: Vec<(String, String)>,
     /// By the names that the crate knows them by.
-    pub dependencies: BTreeMap<String, Arc<Recipe>>,
+    pub dependencies: BTreeMap<String, Arc<CrateRecipe>>,
     /// The packages of the dependencies that Cargo builds, by those names too.
     pub prebuilt: BTreeMap<String, PackageId>,
 }
 
-impl Recipe {
+impl CrateRecipe {
     /// A crate as Cargo would build it, but without its dependencies.
     pub fn of(target: &Target, graph: &Graph) -> Result<Self> {
         let script = graph.build_output(target)?;

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::token::end_of_word;
-use super::{Scope, Symbol, Token};
+use super::atom::end_of_word;
+use super::{Atom, LinkedCrate, Symbol};
 
 pub struct Instruction<'t> {
     pub result: Option<&'t str>,
     /// An `invoke` stands as a `call`, and a jump after it.
-    pub tokens: Vec<Token<'t>>,
+    pub atoms: Vec<Atom<'t>>,
     /// Where a call goes on a panic, unless it leaves the function.
     pub unwind: Option<&'t str>,
     /// With its metadata.
@@ -21,11 +21,11 @@ pub struct Block<'t> {
 }
 
 pub struct Body<'t> {
-    pub scope: Scope<'t>,
+    pub krate: LinkedCrate<'t>,
     /// The result and the parameters.
-    pub signature: Vec<Token<'t>>,
+    pub signature: Vec<Atom<'t>>,
     /// Each `alloca`, by name. Their order means nothing.
-    pub slots: HashMap<&'t str, Vec<Token<'t>>>,
+    pub slots: HashMap<&'t str, Vec<Atom<'t>>>,
     /// The entry comes first.
     pub blocks: Vec<Block<'t>>,
     by_label: HashMap<&'t str, usize>,
@@ -42,43 +42,43 @@ pub struct Cursor {
 
 impl<'t> Instruction<'t> {
     pub fn jump_to(label: &'t str, text: &'t str) -> Self {
-        let tokens = vec![Token::Word("br"), Token::Word("label"), Token::Label(label)];
-        Self { result: None, tokens, unwind: None, text }
+        let atoms = vec![Atom::Word("br"), Atom::Word("label"), Atom::Label(label)];
+        Self { result: None, atoms, unwind: None, text }
     }
 
     pub fn opcode(&self) -> &'t str {
-        match self.tokens[..] {
-            [Token::Word("tail" | "musttail" | "notail"), ..] => "call",
-            [Token::Word(opcode), ..] => opcode,
+        match self.atoms[..] {
+            [Atom::Word("tail" | "musttail" | "notail"), ..] => "call",
+            [Atom::Word(opcode), ..] => opcode,
             _ => "",
         }
     }
 
     /// Where an unconditional branch goes.
     pub fn jump(&self) -> Option<&'t str> {
-        let [Token::Word("br"), _, Token::Label(label)] = self.tokens[..] else { return None };
+        let [Atom::Word("br"), _, Atom::Label(label)] = self.atoms[..] else { return None };
         Some(label)
     }
 
     /// What a direct call calls.
     pub fn callee(&self) -> Option<&'t str> {
-        let mut pairs = self.tokens.windows(2).filter(|_| self.opcode() == "call");
-        pairs.find(|pair| pair[0].global().is_some() && pair[1] == Token::Word("("))?[0].global()
+        let mut pairs = self.atoms.windows(2).filter(|_| self.opcode() == "call");
+        pairs.find(|pair| pair[0].global().is_some() && pair[1] == Atom::Word("("))?[0].global()
     }
 
     pub fn locals(&self) -> impl DoubleEndedIterator<Item = &'t str> {
-        self.tokens.iter().filter_map(|token| token.local())
+        self.atoms.iter().filter_map(|atom| atom.local())
     }
 }
 
 impl<'t> Body<'t> {
-    pub fn parse(text: &'t str, scope: Scope<'t>) -> Self {
+    pub fn parse(text: &'t str, krate: LinkedCrate<'t>) -> Self {
         let (header, mut rest) = text.split_once('\n').unwrap_or((text, ""));
-        let mut signature = Token::of_definition(header, scope.module());
+        let mut signature = Atom::of_definition(header, krate.module());
         signature.truncate(end_of_parameters(&signature));
-        signature.retain(|token| token.global().is_none());
+        signature.retain(|atom| atom.global().is_none());
         let (slots, blocks, by_label) = Default::default();
-        let mut body = Self { scope, signature, slots, blocks, by_label };
+        let mut body = Self { krate, signature, slots, blocks, by_label };
         while !rest.is_empty() {
             let (entry, after) = rest.split_at(end_of_entry(rest));
             rest = after.get(1..).unwrap_or_default();
@@ -97,30 +97,29 @@ impl<'t> Body<'t> {
     }
 
     fn add(&mut self, text: &'t str) {
-        let mut tokens = Token::all(text, self.scope.module());
+        let mut atoms = Atom::all(text, self.krate.module());
         let mut result = None;
-        if let [Token::Local(name), Token::Word("="), ..] = tokens[..] {
+        if let [Atom::Local(name), Atom::Word("="), ..] = atoms[..] {
             result = Some(name);
-            tokens.drain(..2);
+            atoms.drain(..2);
         }
-        if let (Some(name), [Token::Word("alloca"), ..]) = (result, &tokens[..]) {
-            self.slots.insert(name, tokens);
+        if let (Some(name), [Atom::Word("alloca"), ..]) = (result, &atoms[..]) {
+            self.slots.insert(name, atoms);
             return;
         }
         let (mut unwind, mut jump) = (None, None);
         // The end of an `invoke` reads `to label %next unwind label %cleanup`.
-        if let [Token::Word("invoke"), .., Token::Label(next), _, _, Token::Label(cleanup)] =
-            tokens[..]
+        if let [Atom::Word("invoke"), .., Atom::Label(next), _, _, Atom::Label(cleanup)] = atoms[..]
         {
             (unwind, jump) = (Some(cleanup), Some(Instruction::jump_to(next, text)));
-            tokens[0] = Token::Word("call");
-            tokens.truncate(tokens.len() - 6);
+            atoms[0] = Atom::Word("call");
+            atoms.truncate(atoms.len() - 6);
         }
         if self.blocks.is_empty() {
             self.open("");
         }
         let last = self.blocks.len() - 1;
-        self.blocks[last].instructions.push(Instruction { result, tokens, unwind, text });
+        self.blocks[last].instructions.push(Instruction { result, atoms, unwind, text });
         self.blocks[last].instructions.extend(jump);
     }
 
@@ -135,7 +134,7 @@ impl<'t> Body<'t> {
     }
 
     pub fn callee(&self, instruction: &Instruction<'t>) -> Option<Symbol<'t>> {
-        Some(self.scope.symbol(instruction.callee()?))
+        Some(self.krate.symbol(instruction.callee()?))
     }
 
     /// `None` past the end of a block.
@@ -161,8 +160,13 @@ impl<'t> Body<'t> {
     /// The instructions that are sure to follow each other from here on.
     pub fn run_from(&self, cursor: Cursor) -> impl Iterator<Item = &Instruction<'t>> {
         let next = |at: &Cursor| Some(self.past_jumps(Cursor { index: at.index + 1, ..*at }));
-        let most = self.blocks.iter().map(|block| block.instructions.len()).sum();
-        std::iter::successors(Some(cursor), next).map_while(|at| self.at(at)).take(most)
+        // More blocks than there are would mean an endless loop.
+        let mut blocks_left = self.blocks.len();
+        let cursors = std::iter::successors(Some(cursor), next);
+        cursors.map_while(move |at| {
+            blocks_left = blocks_left.checked_sub(usize::from(at.index == 0))?;
+            self.at(at)
+        })
     }
 }
 
@@ -172,11 +176,11 @@ fn end_of_entry(text: &str) -> usize {
     text.match_indices('\n').map(|(at, _)| at).find(|&at| !goes_on(at)).unwrap_or(text.len())
 }
 
-fn end_of_parameters(header: &[Token]) -> usize {
-    let name = header.iter().position(|token| token.global().is_some()).unwrap_or(0);
+fn end_of_parameters(header: &[Atom]) -> usize {
+    let name = header.iter().position(|atom| atom.global().is_some()).unwrap_or(0);
     let mut depth = 0;
-    let close = header.iter().skip(name + 1).position(|&token| {
-        depth += i32::from(token == Token::Word("(")) - i32::from(token == Token::Word(")"));
+    let close = header.iter().skip(name + 1).position(|&atom| {
+        depth += i32::from(atom == Atom::Word("(")) - i32::from(atom == Atom::Word(")"));
         depth == 0
     });
     close.map_or(header.len(), |close| name + close + 2)

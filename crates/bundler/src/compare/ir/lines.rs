@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use super::{Module, Token};
+use super::{Atom, Module};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line {
@@ -45,5 +45,5 @@ fn field<'t>(node: &'t str, key: &str) -> Option<&'t str> {
 
 fn string(node: &str, key: &str) -> Option<String> {
     let escaped = node.split_once(key)?.1.split('"').nth(1)?;
-    String::from_utf8(Token::Word(&format!("c\"{escaped}\"")).bytes()?).ok()
+    String::from_utf8(Atom::Word(&format!("c\"{escaped}\"")).bytes()?).ok()
 }

@@ -2,14 +2,14 @@
 //!
 //! A crate's IR is only indexed. A function is parsed when the walk comes to it.
 
+mod atom;
 mod body;
 mod lines;
 mod module;
 mod symbol;
-mod token;
 
+pub use atom::Atom;
 pub use body::{Body, Cursor, Instruction};
 pub use lines::Line;
 pub use module::Module;
-pub use symbol::{Scope, Symbol};
-pub use token::Token;
+pub use symbol::{LinkedCrate, Symbol};

@@ -2,18 +2,18 @@
 
 use std::collections::HashMap;
 
-use super::token::end_of_word;
+use super::atom::end_of_word;
 
 /// What a module says a symbol is.
 #[derive(Clone, Copy)]
-pub enum Definition<'t> {
+pub enum Contents<'t> {
     /// From `define` to the last instruction.
     Function(&'t str),
     /// A static or a constant, after its `=`.
     Data(&'t str),
 }
 
-impl Definition<'_> {
+impl Contents<'_> {
     /// Whether other crates can refer to it.
     pub fn is_exported(self) -> bool {
         let (Self::Function(text) | Self::Data(text)) = self;
@@ -24,7 +24,7 @@ impl Definition<'_> {
 
 #[derive(Default)]
 pub struct Module<'t> {
-    definitions: HashMap<&'t str, Definition<'t>>,
+    definitions: HashMap<&'t str, Contents<'t>>,
     /// The names of the definitions, in order.
     pub names: Vec<&'t str>,
     types: HashMap<&'t str, &'t str>,
@@ -44,11 +44,11 @@ impl<'t> Module<'t> {
             rest = after.get(1..).unwrap_or_default();
             if is_function {
                 let name = named(&entry[entry.find('@').unwrap_or(0)..]).0;
-                module.define(name, Definition::Function(entry));
+                module.define(name, Contents::Function(entry));
             } else if entry.starts_with('@') {
                 let (name, data) = named(entry);
                 if !data.starts_with("external ") && !data.starts_with("extern_weak ") {
-                    module.define(name, Definition::Data(data));
+                    module.define(name, Contents::Data(data));
                 }
             } else if entry.starts_with('%') {
                 module.types.extend([named(entry)]);
@@ -60,12 +60,12 @@ impl<'t> Module<'t> {
         module
     }
 
-    fn define(&mut self, name: &'t str, definition: Definition<'t>) {
+    fn define(&mut self, name: &'t str, definition: Contents<'t>) {
         self.definitions.insert(name, definition);
         self.names.push(name);
     }
 
-    pub fn definition(&self, name: &str) -> Option<Definition<'t>> {
+    pub fn definition(&self, name: &str) -> Option<Contents<'t>> {
         self.definitions.get(name).copied()
     }
 

@@ -1,11 +1,11 @@
 //! Finds what a name refers to, across the crates of one program.
 
-use super::module::Definition;
-use super::{Body, Module, Token};
+use super::module::Contents;
+use super::{Atom, Body, Module};
 
 /// One crate of a program.
 #[derive(Clone, Copy)]
-pub struct Scope<'t> {
+pub struct LinkedCrate<'t> {
     modules: &'t [Module<'t>],
     index: usize,
 }
@@ -15,12 +15,12 @@ pub struct Scope<'t> {
 pub struct Symbol<'t> {
     pub name: &'t str,
     /// Where it is defined, or else where it is used.
-    pub scope: Scope<'t>,
+    pub krate: LinkedCrate<'t>,
     /// `None` for what comes compiled: from std, a provided crate or the system.
-    definition: Option<Definition<'t>>,
+    definition: Option<Contents<'t>>,
 }
 
-impl<'t> Scope<'t> {
+impl<'t> LinkedCrate<'t> {
     pub fn all(modules: &'t [Module<'t>]) -> impl Iterator<Item = Self> {
         (0..modules.len()).map(move |index| Self { modules, index })
     }
@@ -35,7 +35,7 @@ impl<'t> Scope<'t> {
 
     pub fn symbol(self, name: &'t str) -> Symbol<'t> {
         let within =
-            |scope: Self| Symbol { name, scope, definition: scope.module().definition(name) };
+            |krate: Self| Symbol { name, krate, definition: krate.module().definition(name) };
         let own = within(self);
         if own.definition.is_some() {
             return own;
@@ -52,7 +52,7 @@ impl<'t> Scope<'t> {
 impl<'t> Symbol<'t> {
     /// Tells it from every other symbol of its program.
     pub fn id(self) -> (usize, &'t str) {
-        (self.definition.map_or(usize::MAX, |_| self.scope.index), self.name)
+        (self.definition.map_or(usize::MAX, |_| self.krate.index), self.name)
     }
 
     pub fn is_defined(self) -> bool {
@@ -60,7 +60,7 @@ impl<'t> Symbol<'t> {
     }
 
     pub fn is_exported(self) -> bool {
-        self.definition.is_some_and(Definition::is_exported)
+        self.definition.is_some_and(Contents::is_exported)
     }
 
     /// Whether Rust made up its name, as it does unless `#[no_mangle]` forbids.
@@ -85,29 +85,29 @@ impl<'t> Symbol<'t> {
     }
 
     pub fn body(self) -> Option<Body<'t>> {
-        let Definition::Function(text) = self.definition? else { return None };
-        Some(Body::parse(text, self.scope))
+        let Contents::Function(text) = self.definition? else { return None };
+        Some(Body::parse(text, self.krate))
     }
 
     /// A function's first line.
     pub fn header(self) -> Option<&'t str> {
-        let Definition::Function(text) = self.definition? else { return None };
+        let Contents::Function(text) = self.definition? else { return None };
         text.lines().next()
     }
 
     pub fn data_text(self) -> Option<&'t str> {
-        let Definition::Data(text) = self.definition? else { return None };
+        let Contents::Data(text) = self.definition? else { return None };
         Some(text)
     }
 
-    pub fn data(self) -> Option<Vec<Token<'t>>> {
-        Some(Token::of_definition(self.data_text()?, self.scope.module()))
+    pub fn data(self) -> Option<Vec<Atom<'t>>> {
+        Some(Atom::of_definition(self.data_text()?, self.krate.module()))
     }
 
     /// The value of a constant that is one run of bytes.
     pub fn bytes(self) -> Option<Vec<u8>> {
-        let data = self.data().filter(|data| data.iter().all(|token| token.global().is_none()))?;
-        let mut strings = data.into_iter().filter_map(Token::bytes);
+        let data = self.data().filter(|data| data.iter().all(|atom| atom.global().is_none()))?;
+        let mut strings = data.into_iter().filter_map(Atom::bytes);
         strings.next().filter(|_| strings.next().is_none())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::compare::ir::Token::{Label, Local, Word};
+use crate::compare::ir::Atom::{Label, Local, Word};
 use crate::compare::ir::{Body, Cursor, Instruction};
 
 /// The flags whose value is the same on every way to some point.
@@ -23,7 +23,7 @@ pub fn settle(body: &mut Body) -> bool {
             && let Some(&is_set) = loaded(load).and_then(|flag| known.get(flag))
             && trunc.opcode() == "trunc"
             && trunc.locals().next() == load.result
-            && let [Word("br"), _, Local(test), _, Label(set), _, Label(unset)] = branch.tokens[..]
+            && let [Word("br"), _, Local(test), _, Label(set), _, Label(unset)] = branch.atoms[..]
             && trunc.result == Some(test)
         {
             *branch = Instruction::jump_to(if is_set { set } else { unset }, branch.text);
@@ -44,7 +44,7 @@ fn flags<'t>(body: &Body<'t>) -> HashSet<&'t str> {
 
 fn stored<'t>(instruction: &Instruction<'t>) -> Option<(&'t str, bool)> {
     let [Word("store"), Word("i8"), Word(bit @ ("0" | "1")), _, Local(flag), ..] =
-        instruction.tokens[..]
+        instruction.atoms[..]
     else {
         return None;
     };
@@ -52,7 +52,7 @@ fn stored<'t>(instruction: &Instruction<'t>) -> Option<(&'t str, bool)> {
 }
 
 fn loaded<'t>(instruction: &Instruction<'t>) -> Option<&'t str> {
-    let [Word("load"), Word("i8"), _, Local(flag), ..] = instruction.tokens[..] else {
+    let [Word("load"), Word("i8"), _, Local(flag), ..] = instruction.atoms[..] else {
         return None;
     };
     Some(flag)
@@ -78,7 +78,7 @@ fn known_at_starts<'t>(body: &Body<'t>, flags: &HashSet<&str>) -> Vec<Option<Kno
         *start = Some(known.clone());
         for instruction in &body.blocks[block].instructions {
             note(instruction, flags, &mut known);
-            let labels = instruction.tokens.iter().filter_map(|token| token.label());
+            let labels = instruction.atoms.iter().filter_map(|atom| atom.label());
             for label in labels.chain(instruction.unwind) {
                 pending.push((body.enter(label, Cursor::default()).block, known.clone()));
             }

@@ -5,7 +5,7 @@ mod flags;
 
 use std::collections::{HashMap, HashSet};
 
-use super::ir::{Body, Cursor, Instruction, Token};
+use super::ir::{Atom, Body, Cursor, Instruction};
 
 /// Instructions that do nothing but give a value.
 const PURE: [&str; 11] = [
@@ -30,14 +30,14 @@ pub fn simplify(body: &mut Body) {
 
 /// Cleanup code carries the panic along, only to throw it on. Without that, it shows its drops.
 fn forget_the_panic(instruction: &mut Instruction) {
-    let tokens = &mut instruction.tokens;
-    match tokens[..] {
-        [Token::Word("cleanupret"), .., Token::Label(next)] => {
+    let atoms = &mut instruction.atoms;
+    match atoms[..] {
+        [Atom::Word("cleanupret"), .., Atom::Label(next)] => {
             *instruction = Instruction::jump_to(next, instruction.text);
         }
-        [Token::Word("resume" | "cleanupret"), ..] => *tokens = vec![Token::Word("resume")],
+        [Atom::Word("resume" | "cleanupret"), ..] => *atoms = vec![Atom::Word("resume")],
         // On Windows, a call in cleanup code ends with `[ "funclet"(token %pad) ]`.
-        [.., Token::Word("\"funclet\""), _, _, _, _, _] => tokens.truncate(tokens.len() - 7),
+        [.., Atom::Word("\"funclet\""), _, _, _, _, _] => atoms.truncate(atoms.len() - 7),
         _ => {}
     }
 }
@@ -63,10 +63,9 @@ fn remove_unused(body: &mut Body) -> bool {
         used.extend(instruction.locals());
     }
     let is_unused = |instruction: &Instruction| {
-        let is_plain =
-            !matches!(instruction.tokens.get(1), Some(Token::Word("volatile" | "atomic")));
+        let is_plain = !matches!(instruction.atoms.get(1), Some(Atom::Word("volatile" | "atomic")));
         let is_pad = instruction.opcode() == "cleanuppad"
-            || instruction.tokens.last() == Some(&Token::Word("cleanup"));
+            || instruction.atoms.last() == Some(&Atom::Word("cleanup"));
         let slot = stored_to(instruction).and_then(|address| slots.get(address));
         is_plain
             && (slot.is_some_and(|slot| !read.contains(slot))
@@ -82,7 +81,7 @@ fn remove_unused(body: &mut Body) -> bool {
 
 /// The address in `store TYPE VALUE, ptr %address, align N`.
 fn stored_to<'t>(instruction: &Instruction<'t>) -> Option<&'t str> {
-    let [Token::Word("store"), .., address, _, _] = instruction.tokens[..] else { return None };
+    let [Atom::Word("store"), .., address, _, _] = instruction.atoms[..] else { return None };
     address.local()
 }
 
@@ -94,7 +93,7 @@ fn remove_needless_branches(body: &mut Body) -> bool {
         for index in 0..body.blocks[block].instructions.len() {
             let instruction = &body.blocks[block].instructions[index];
             let cleanup = instruction.unwind.and_then(|label| body.at(landing(body, label)));
-            let labels: Vec<_> = instruction.tokens.iter().filter_map(|t| t.label()).collect();
+            let labels: Vec<_> = instruction.atoms.iter().filter_map(|t| t.label()).collect();
             let meets = |label| {
                 let [arm, first] = [label, labels[0]].map(|label| landing(body, label));
                 let opcode = |cursor| body.at(cursor).map(Instruction::opcode);
@@ -129,18 +128,18 @@ fn forward_a_slot<'t>(body: &mut Body<'t>) -> bool {
     let forwardable = |cursor: Cursor| {
         let value = body.at(cursor)?.result?;
         let store = body.at(body.past_jumps(Cursor { index: cursor.index + 1, ..cursor }))?;
-        let slot = stored_to(store).filter(|_| store.tokens[2] == Token::Local(value))?;
-        let load = [Token::Word("load"), store.tokens[1], Token::Word("ptr"), Token::Local(slot)];
+        let slot = stored_to(store).filter(|_| store.atoms[2] == Atom::Local(value))?;
+        let load = [Atom::Word("load"), store.atoms[1], Atom::Word("ptr"), Atom::Local(slot)];
         let others = mentions.get(slot)?.iter().filter(|&&other| !std::ptr::eq(other, store));
-        let loaded = others.map(|other| other.result.filter(|_| other.tokens.starts_with(&load)));
+        let loaded = others.map(|other| other.result.filter(|_| other.atoms.starts_with(&load)));
         Some((value, slot, loaded.collect::<Option<Vec<_>>>()?))
     };
     let Some((value, slot, loaded)) = body.cursors().find_map(forwardable) else { return false };
     for block in &mut body.blocks {
         block.instructions.retain(|instruction| instruction.locals().all(|local| local != slot));
-        for token in block.instructions.iter_mut().flat_map(|instruction| &mut instruction.tokens) {
-            if token.local().is_some_and(|local| loaded.contains(&local)) {
-                *token = Token::Local(value);
+        for atom in block.instructions.iter_mut().flat_map(|instruction| &mut instruction.atoms) {
+            if atom.local().is_some_and(|local| loaded.contains(&local)) {
+                *atom = Atom::Local(value);
             }
         }
     }

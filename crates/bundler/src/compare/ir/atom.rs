@@ -1,9 +1,9 @@
-//! The tokens of one instruction, constant or type.
+//! Atoms: the words, names and brackets of one instruction, constant or type.
 
 use super::Module;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Token<'t> {
+pub enum Atom<'t> {
     /// A value of the function, without its `%`.
     Local(&'t str),
     /// A block that control can go to.
@@ -27,10 +27,10 @@ const LINKAGE: [&str; 7] = [
     "dllexport",
 ];
 
-impl<'t> Token<'t> {
-    /// The tokens of `text`, without commas, attribute groups and the metadata at its end.
+impl<'t> Atom<'t> {
+    /// The atoms of `text`, without commas, attribute groups and the metadata at its end.
     pub fn all(text: &'t str, module: &Module) -> Vec<Self> {
-        let (bytes, mut tokens) = (text.as_bytes(), Vec::with_capacity(12));
+        let (bytes, mut atoms) = (text.as_bytes(), Vec::with_capacity(12));
         let (mut at, mut brackets, mut braces) = (0, 0, 0);
         while at < bytes.len() {
             let start = at;
@@ -46,7 +46,7 @@ impl<'t> Token<'t> {
                 _ => at = end_of_word(text, start),
             }
             let name = || text[start + 1..at].trim_matches('"');
-            tokens.push(match (bytes[start], tokens.last()) {
+            atoms.push(match (bytes[start], atoms.last()) {
                 (b'#', _) => continue,
                 (b'@', _) => Self::Global(name()),
                 (b'%', Some(Self::Word("label"))) => Self::Label(name()),
@@ -58,14 +58,14 @@ impl<'t> Token<'t> {
                 _ => Self::Word(&text[start..at]),
             });
         }
-        tokens
+        atoms
     }
 
     /// The same for the definition of a symbol, without its linkage.
     pub fn of_definition(text: &'t str, module: &Module) -> Vec<Self> {
-        let mut tokens = Self::all(text, module);
-        tokens.retain(|token| !matches!(token, Self::Word(word) if LINKAGE.contains(word)));
-        tokens
+        let mut atoms = Self::all(text, module);
+        atoms.retain(|atom| !matches!(atom, Self::Word(word) if LINKAGE.contains(word)));
+        atoms
     }
 
     pub fn local(self) -> Option<&'t str> {
@@ -99,8 +99,8 @@ impl<'t> Token<'t> {
     }
 }
 
-fn precedes_type(token: Option<&Token>) -> bool {
-    matches!(token, Some(Token::Word("getelementptr" | "inbounds" | "nuw" | "alloca" | "x" | "(")))
+fn precedes_type(atom: Option<&Atom>) -> bool {
+    matches!(atom, Some(Atom::Word("getelementptr" | "inbounds" | "nuw" | "alloca" | "x" | "(")))
 }
 
 /// Where the word at `start` ends. Quotes hide everything, and a quote inside is written `\22`.
