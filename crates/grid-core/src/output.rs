@@ -30,7 +30,15 @@ impl Output {
 
     /// Prints each value on a line of its own.
     pub fn lines(&mut self, values: impl IntoIterator<Item = impl Print>) {
-        values.into_iter().for_each(|value| self.line(value));
+        // Values that are looked up in a large table come sooner if several are fetched at once.
+        let (mut values, mut batch) = (values.into_iter().fuse(), Vec::new());
+        loop {
+            batch.extend(values.by_ref().take(256));
+            if batch.is_empty() {
+                return;
+            }
+            batch.drain(..).for_each(|value| self.line(value));
+        }
     }
 
     /// Prints all the values on one line, with a space between them.

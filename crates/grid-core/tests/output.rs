@@ -22,6 +22,13 @@ fn whole_numbers_print_as_std_prints_them() {
     }
 }
 
+#[test]
+fn many_lines_keep_their_order() {
+    let mut out = Output::default();
+    out.lines(0..1000);
+    assert_eq!(out.as_bytes(), (0..1000).map(|n| format!("{n}\n")).collect::<String>().as_bytes());
+}
+
 #[rstest]
 #[case::narrow((i8::MIN, u8::MAX), "-128 255")]
 #[case::wide(i128::MIN, "-170141183460469231731687303715884105728")]
