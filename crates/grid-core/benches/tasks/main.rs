@@ -6,7 +6,7 @@ mod inputs;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -42,22 +42,12 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// Makes one of the library's programs a problem in a workspace of its own, and bundles it.
+/// Bundles a program, given by its path in the library's folder.
 fn bundle(source: &str, folder: &Path) -> Result<PathBuf> {
-    let manifest = format!(
-        "[workspace]\n\
-         [package]\nname = 'task'\nedition = '2024'\n\
-         [package.metadata.judge]\n\
-         [dependencies]\ngrid-core.path = {LIBRARY:?}\n"
-    );
-    fs::write(folder.join("Cargo.toml"), manifest)?;
-    fs::create_dir_all(folder.join("src"))?;
-    fs::write(folder.join("src/main.rs"), fs::read(Path::new(LIBRARY).join(source))?)?;
     let bundle = folder.join("bundle.rs");
     let mut xtask = Command::new(env!("CARGO"));
-    xtask.args(["run", "--quiet", "--package", "xtask", "--manifest-path"]);
-    xtask.arg(Path::new(LIBRARY).join("../../Cargo.toml"));
-    output_of(xtask.args(["--", "bundle", "task", "-o"]).arg(&bundle).current_dir(folder))?;
+    xtask.args(["xtask", "bundle", "grid-core", "--no-verify", "--file", source, "--output"]);
+    output_of(xtask.arg(&bundle).current_dir(LIBRARY))?;
     Ok(bundle)
 }
 
@@ -85,7 +75,7 @@ fn median_ms(programs: [&Path; 2], task: &str, input: &Path) -> Result<[f64; 2]>
 }
 
 fn output_of(command: &mut Command) -> Result<Vec<u8>> {
-    let output = command.stderr(Stdio::piped()).output()?;
+    let output = command.output()?;
     ensure!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
     Ok(output.stdout)
 }
