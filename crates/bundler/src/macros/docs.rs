@@ -37,8 +37,9 @@ pub fn without<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
     let mut kept: Vec<Token> = Vec::with_capacity(tokens.len());
     for token in tokens {
         kept.push(*token);
-        if let [before @ .., _, name, _, value, close] = &kept[..]
-            && (name.text, close.kind) == ("doc", Kind::R_BRACK)
+        if token.kind == Kind::R_BRACK
+            && let [before @ .., _, name, _, value, _] = &kept[..]
+            && name.text == "doc"
             && value.is_doc_comment()
             && let Some(start) = before.iter().rposition(|token| token.kind != Kind::BANG)
             && before[start].kind == Kind::POUND

@@ -39,12 +39,12 @@ impl<'a> Macro<'a> {
 
     /// Whether the doc comments among the arguments do more than document parts of `expansion`.
     pub fn reads_docs(&self, arguments: &[Token<'a>], expansion: &[Token]) -> bool {
-        let texts = |tokens: &[Token]| -> Vec<String> {
-            docs::without(tokens).iter().map(|token| token.text.to_owned()).collect()
-        };
-        let bare = docs::without(arguments);
+        let (bare, expected) = (docs::without(arguments), docs::without(expansion));
         let shorter_lived: &Macro = self;
-        shorter_lived.expand(&bare).is_none_or(|other| texts(&other) != texts(expansion))
+        let Some(other) = shorter_lived.expand(&bare) else { return true };
+        // The body may write doc comments of its own.
+        let other = if other.len() == expected.len() { other } else { docs::without(&other) };
+        other.len() != expected.len() || other.iter().zip(&expected).any(|(a, b)| a.text != b.text)
     }
 }
 
