@@ -5,7 +5,9 @@ use std::fs;
 
 use rstest::rstest;
 
-use crate::names::{Callee, Definition, Mention, Namespace, Program, Resolution, UnitId, UnitKind};
+use crate::names::{
+    Callee, Definition, Mention, Namespace, ProgramIndex, Resolution, UnitId, UnitKind,
+};
 use crate::{Options, shake};
 
 const GLOBS: [&str; 2] = [
@@ -59,12 +61,12 @@ fn with_workspace([main, library]: [&str; 2], work: impl FnOnce(&Options) -> Str
     text.replace(&root, "").replace('\\', "/")
 }
 
-fn units<'p>(program: &'p Program) -> impl Iterator<Item = UnitId> + 'p {
+fn units<'p>(program: &'p ProgramIndex) -> impl Iterator<Item = UnitId> + 'p {
     let has_no_name = |id: UnitId| matches!(program[id].kind, UnitKind::Use);
     (0..program.units().count()).map(UnitId).filter(move |&id| !has_no_name(id))
 }
 
-fn label(program: &Program, id: UnitId) -> String {
+fn label(program: &ProgramIndex, id: UnitId) -> String {
     match program[id].kind {
         UnitKind::Expansion => program.describe(id).replace("call", "expansion of"),
         UnitKind::Call(Callee::Opaque) => format!("opaque {}", program.describe(id)),
@@ -72,7 +74,7 @@ fn label(program: &Program, id: UnitId) -> String {
     }
 }
 
-fn resolution(program: &Program, found: &Resolution) -> String {
+fn resolution(program: &ProgramIndex, found: &Resolution) -> String {
     let definitions = found.definitions.iter().map(|&definition| match definition {
         Definition::Unit(id) => label(program, id),
         Definition::Foreign(name) => format!("foreign {name}"),
@@ -85,7 +87,7 @@ fn resolution(program: &Program, found: &Resolution) -> String {
     text
 }
 
-fn resolved(program: &Program) -> String {
+fn resolved(program: &ProgramIndex) -> String {
     let mut text = String::new();
     for id in units(program) {
         let mut lines = Vec::new();
@@ -114,7 +116,7 @@ fn resolved(program: &Program) -> String {
     text
 }
 
-fn kept(program: &Program) -> String {
+fn kept(program: &ProgramIndex) -> String {
     let marks = shake::mark(program, false);
     let line = |id: UnitId| match marks.reason(id) {
         None => format!("- {}\n", label(program, id)),
@@ -134,7 +136,7 @@ fn kept(program: &Program) -> String {
 #[case::macros("macros", MACROS)]
 fn what_is_resolved_and_kept(#[case] name: &str, #[case] files: [&str; 2]) {
     let dump = with_workspace(files, |options| {
-        let both = |program: &Program| Ok([resolved(program), kept(program)]);
+        let both = |program: &ProgramIndex| Ok([resolved(program), kept(program)]);
         let [resolved, kept] = crate::inspect(options, both).unwrap();
         let [main, library] = files.map(|text| text.replace("\n    ", "\n"));
         format!("## app\n{main}\n\n## kit\n{library}\n\n## Resolved\n{resolved}\n## Kept\n{kept}")

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use crate::Edition;
 use crate::error::Result;
+use crate::graph::CargoCrate;
 pub use crate::graph::Role;
-use crate::graph::Target;
-use crate::source::{Edits, Source};
+use crate::source::{Edits, SourceText};
 use crate::syntax::{Token, Tree, lex};
 
 /// An index into the list of crates. A crate comes after all that it uses, so the binary is last.
@@ -16,15 +16,15 @@ pub struct CrateId(pub usize);
 
 pub struct Crate {
     pub id: CrateId,
-    pub target: Rc<Target>,
+    pub target: Rc<CargoCrate>,
     /// The edition that `source` is in now.
     pub edition: Edition,
     /// All its modules, inline.
-    pub source: Source,
+    pub source: SourceText,
     /// The crates that it uses, by the names that it knows them by.
     pub dependencies: BTreeMap<String, CrateId>,
     /// Those that the judge provides, which are not loaded.
-    pub provided: BTreeMap<String, Rc<Target>>,
+    pub provided: BTreeMap<String, Rc<CargoCrate>>,
     /// False once shaking has left nothing of it.
     pub needed: bool,
 }

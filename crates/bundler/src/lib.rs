@@ -141,14 +141,14 @@ pub fn why(options: &Options, name: &str) -> Result<String, Error> {
 /// Shows `look` the program as shaking sees it.
 fn inspect<T: Send>(
     options: &Options,
-    look: impl FnOnce(&names::Program) -> Result<T, Error> + Send,
+    look: impl FnOnce(&names::ProgramIndex) -> Result<T, Error> + Send,
 ) -> Result<T, Error> {
     on_a_large_stack(|| {
         let graph = graph::Graph::resolve(options)?;
         let mut crates = expand::expand(&mut load::Loader::new(&graph), &graph, !options.shake)?;
         load::settle(&mut crates, &graph)?;
         let forest = names::Forest::default();
-        look(&names::Program::index(&crates, &forest)?)
+        look(&names::ProgramIndex::index(&crates, &forest)?)
     })
 }
 
@@ -172,7 +172,7 @@ fn run_stages(options: &Options) -> Result<Bundle, Error> {
     let original = compare::Original::of(&graph, &crates)?;
     load::settle(&mut crates, &graph)?;
     let forest = names::Forest::default();
-    let program = names::Program::index(&crates, &forest)?;
+    let program = names::ProgramIndex::index(&crates, &forest)?;
     let marks = shake::mark(&program, !options.shake);
     refuse::check(&program, &marks, &graph)?;
     marks.cuts(&program).apply(&mut crates)?;

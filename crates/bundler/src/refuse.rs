@@ -4,11 +4,11 @@
 use crate::error::{Error, Result};
 use crate::graph::Graph;
 use crate::load::{cargo_cfg_in, unreadable_file};
-use crate::names::{Callee, Program, UnitId, UnitKind};
+use crate::names::{Callee, ProgramIndex, UnitId, UnitKind};
 use crate::shake::Marks;
 use crate::syntax::Token;
 
-pub fn check(program: &Program, marks: &Marks, graph: &Graph) -> Result<()> {
+pub fn check(program: &ProgramIndex, marks: &Marks, graph: &Graph) -> Result<()> {
     let mut reached = program.units().filter(|&(id, _)| marks.is_reached(id));
     match reached.find_map(|(id, _)| obstacle(program, id, graph)) {
         Some((token, cause)) => Err(Error::at(&program.place(token), cause)),
@@ -17,7 +17,7 @@ pub fn check(program: &Program, marks: &Marks, graph: &Graph) -> Result<()> {
 }
 
 fn obstacle<'a>(
-    program: &Program<'a>,
+    program: &ProgramIndex<'a>,
     id: UnitId,
     graph: &Graph,
 ) -> Option<(&'a Token<'a>, String)> {

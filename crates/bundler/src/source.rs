@@ -54,7 +54,7 @@ pub fn shown(path: &Path) -> &Path {
     std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path)
 }
 
-/// A run of a [`Source`] that is a copy of a file's text from `origin` on.
+/// A run of a [`SourceText`] that is a copy of a file's text from `origin` on.
 #[derive(Clone, Debug)]
 struct Piece {
     range: Range<usize>,
@@ -62,12 +62,12 @@ struct Piece {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Source {
+pub struct SourceText {
     text: String,
     pieces: Vec<Piece>,
 }
 
-impl Source {
+impl SourceText {
     /// A file's text as rustc sees it: no byte-order mark, and LF for CRLF.
     pub fn of_file(path: &Path, text: &str) -> Self {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n");
@@ -102,7 +102,7 @@ impl Source {
         self.pieces.iter().any(|piece| Rc::ptr_eq(&piece.origin.file, &place.file))
     }
 
-    pub fn push(&mut self, other: impl Into<Source>) {
+    pub fn push(&mut self, other: impl Into<SourceText>) {
         let other = other.into();
         self.push_part(&other, 0..other.text.len());
     }
@@ -113,7 +113,7 @@ impl Source {
         part
     }
 
-    fn push_part(&mut self, other: &Source, part: Range<usize>) {
+    fn push_part(&mut self, other: &SourceText, part: Range<usize>) {
         let first = other.pieces.partition_point(|piece| piece.range.end <= part.start);
         for piece in other.pieces[first..].iter().take_while(|piece| piece.range.start < part.end) {
             let (start, end) = (piece.range.start.max(part.start), piece.range.end.min(part.end));
@@ -152,28 +152,28 @@ impl Source {
     }
 }
 
-impl From<String> for Source {
+impl From<String> for SourceText {
     fn from(text: String) -> Self {
         Self { text, pieces: Vec::new() }
     }
 }
 
-impl From<&str> for Source {
+impl From<&str> for SourceText {
     fn from(text: &str) -> Self {
         text.to_owned().into()
     }
 }
 
-/// Changes to one [`Source`], in any order, by its byte offsets.
+/// Changes to one [`SourceText`], in any order, by its byte offsets.
 #[derive(Default, PartialEq)]
-pub struct Edits(Vec<(Range<usize>, Source)>);
+pub struct Edits(Vec<(Range<usize>, SourceText)>);
 
 impl Edits {
-    pub fn replace(&mut self, range: Range<usize>, with: impl Into<Source>) {
+    pub fn replace(&mut self, range: Range<usize>, with: impl Into<SourceText>) {
         self.0.push((range, with.into()));
     }
 
-    pub fn insert(&mut self, offset: usize, text: impl Into<Source>) {
+    pub fn insert(&mut self, offset: usize, text: impl Into<SourceText>) {
         self.replace(offset..offset, text);
     }
 
@@ -186,7 +186,7 @@ impl Edits {
     }
 }
 
-impl PartialEq for Source {
+impl PartialEq for SourceText {
     fn eq(&self, other: &Self) -> bool {
         self.text == other.text
     }
@@ -216,15 +216,15 @@ mod tests {
         for order in [[&one, &other], [&other, &one]] {
             let mut edits = Edits::default();
             order.into_iter().for_each(|(range, text)| edits.replace(range.clone(), *text));
-            let edited = Source::of_file(Path::new("a.rs"), "abcdef").edited(edits);
-            assert_eq!(edited.as_ref().ok().map(Source::text), expected);
+            let edited = SourceText::of_file(Path::new("a.rs"), "abcdef").edited(edits);
+            assert_eq!(edited.as_ref().ok().map(SourceText::text), expected);
         }
     }
 
     #[test]
     fn a_place_survives_edits_and_nesting() {
-        let inner = Source::of_file(Path::new("inner.rs"), "\u{feff}one\r\ntwo");
-        let outer = Source::of_file(Path::new("outer.rs"), "a\nb gone\nc");
+        let inner = SourceText::of_file(Path::new("inner.rs"), "\u{feff}one\r\ntwo");
+        let outer = SourceText::of_file(Path::new("outer.rs"), "a\nb gone\nc");
         let mut edits = Edits::default();
         edits.delete(3..8);
         edits.replace(5..6, "lost inside the deletion");

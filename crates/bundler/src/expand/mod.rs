@@ -16,12 +16,12 @@ use runner::Runner;
 use uses::Finder;
 
 use crate::error::{Error, Result};
-use crate::graph::{Graph, Target};
+use crate::graph::{CargoCrate, Graph};
 use crate::krate::{Crate, CrateId};
 use crate::load::{Loader, proc_macros};
-use crate::names::{Forest, Program};
+use crate::names::{Forest, ProgramIndex};
 use crate::shake;
-use crate::source::{Edits, Source};
+use crate::source::{Edits, SourceText};
 use crate::splice::Written;
 use crate::syntax::lex;
 
@@ -30,7 +30,7 @@ const MAX_ROUNDS: usize = 128;
 const MAX_CRATE_BYTES: usize = 64 << 20;
 
 /// By crate: its compiled copy, or why there is none.
-type Runners = BTreeMap<*const Target, std::result::Result<Runner, String>>;
+type Runners = BTreeMap<*const CargoCrate, std::result::Result<Runner, String>>;
 
 /// The program's crates, without the macros. With `keep_all`, dead code loses them too.
 pub fn expand(loader: &mut Loader, graph: &Graph, keep_all: bool) -> Result<Vec<Crate>> {
@@ -72,7 +72,7 @@ fn plans_for(crates: &[Crate], loader: &mut Loader, keep_all: bool) -> Result<Ve
     }
     let cfgs = |krate, name: &str, value: Option<&str>| settings.get(&krate)?.option(name, value);
     let forest = Forest::default();
-    let program = Program::index_under(crates, &forest, &cfgs)?;
+    let program = ProgramIndex::index_under(crates, &forest, &cfgs)?;
     let marks = shake::mark(&program, keep_all);
     let finder = Finder {
         program: &program,
@@ -143,7 +143,7 @@ fn edit_for(
     run: &Run,
     written: Written,
     caller: &Crate,
-) -> Result<(std::ops::Range<usize>, Source)> {
+) -> Result<(std::ops::Range<usize>, SourceText)> {
     let texts = |text: &str| -> Option<Vec<String>> {
         let tokens = lex(text, caller.id, caller.edition).ok()?;
         Some(tokens.iter().map(|token| token.text.to_owned()).collect())
@@ -151,9 +151,9 @@ fn edit_for(
     if let Some(cut) =
         run.if_unchanged.clone().filter(|_| texts(&written.text) == texts(&run.request.input))
     {
-        return Ok((cut, Source::default()));
+        return Ok((cut, SourceText::default()));
     }
-    let mut text = Source::from(if run.hole.range.is_empty() { "\n" } else { "" });
+    let mut text = SourceText::from(if run.hole.range.is_empty() { "\n" } else { "" });
     text.push(run.hole.fill(written, caller)?);
     Ok((run.hole.range.clone(), text))
 }

@@ -7,8 +7,8 @@ use super::uses::{Finder, Form, MacroId, Use};
 use crate::error::{Error, Result};
 use crate::krate::CrateId;
 use crate::load::{Loader, Settings};
-use crate::names::{Callee, Program, UnitId, UnitKind};
-use crate::source::{Edits, Source};
+use crate::names::{Callee, ProgramIndex, UnitId, UnitKind};
+use crate::source::{Edits, SourceText};
 use crate::splice::{Hole, Written};
 use crate::syntax::{
     Attribute, Comment, Kind, Node, Token, Truth, comments, decide, span, split_at_commas,
@@ -92,7 +92,7 @@ impl Plan {
         attribute: Attribute,
         arguments: &[Token],
         item: Node,
-        source: &Source,
+        source: &SourceText,
     ) -> Result<()> {
         let text = source.text();
         self.range = with_docs(item, text);
@@ -108,7 +108,7 @@ impl Plan {
         &mut self,
         derives: &[(MacroId, Attribute, &[Token])],
         item: Node,
-        source: &Source,
+        source: &SourceText,
         finder: &Finder,
     ) -> Result<()> {
         let (text, end) = (source.text(), item.range().end);
@@ -152,12 +152,12 @@ impl Plan {
         &mut self,
         predicate: &[Token],
         item: Node,
-        source: &Source,
+        source: &SourceText,
         settings: Settings,
     ) -> Result<()> {
         let text = source.text();
         self.range = with_docs(item, text);
-        let version = |holds: bool| -> Result<Source> {
+        let version = |holds: bool| -> Result<SourceText> {
             let mut edits = Edits::default();
             for attribute in
                 item.descendants().filter(|it| it.kind() == Kind::ATTR).map(Attribute::of)
@@ -174,7 +174,7 @@ impl Plan {
             }
             source.part(self.range.clone()).edited(edits)
         };
-        let mut versions = Source::default();
+        let mut versions = SourceText::default();
         match decide(predicate, &|name, value| settings.option_on_judge(name, value)) {
             Truth::Known(holds) => versions.push(version(holds)?),
             Truth::Open(rest) => {
@@ -189,7 +189,7 @@ impl Plan {
     }
 
     /// Writes out a call of a `macro_rules!`, so that the use behind it gets a text of its own.
-    fn unfold(&mut self, call: UnitId, program: &Program, loader: &mut Loader) -> Result<()> {
+    fn unfold(&mut self, call: UnitId, program: &ProgramIndex, loader: &mut Loader) -> Result<()> {
         let (unit, krate) = (&program[call], program.crate_of(call));
         let &[expansion] = &unit.children[..] else {
             let cause =
@@ -220,7 +220,7 @@ fn with_docs(item: Node, text: &str) -> Range<usize> {
 }
 
 /// An item as a macro is given it: without its cfgs, and without the attributes that are done.
-fn without(item: Node, source: &Source, is_done: impl Fn(Attribute) -> bool) -> Result<String> {
+fn without(item: Node, source: &SourceText, is_done: impl Fn(Attribute) -> bool) -> Result<String> {
     let range = with_docs(item, source.text());
     let mut edits = Edits::default();
     for attribute in

@@ -13,10 +13,10 @@ use std::rc::Rc;
 
 use crate::cache::{self, Slot};
 use crate::error::{Error, Result};
-use crate::graph::{Graph, Target};
+use crate::graph::{CargoCrate, Graph};
 use crate::krate::{Crate, CrateId};
 use crate::load::proc_macros::{self, ProcMacro, Style};
-use crate::source::{Edits, Source};
+use crate::source::{Edits, SourceText};
 use crate::splice::{MARK, Written};
 use crate::syntax::{Kind, lex, macro_arguments, span, tree_len};
 use crate::toolchain;
@@ -39,7 +39,7 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub fn build(target: &Rc<Target>, graph: &Graph) -> Result<Self> {
+    pub fn build(target: &Rc<CargoCrate>, graph: &Graph) -> Result<Self> {
         let built = graph.order_macros([&**target]).build(None)?;
         let key = ("recorder", &target.package.id, &target.features, graph.toolchain.version());
         let slot = Slot::open(&graph.cache(), key)?;
@@ -106,7 +106,7 @@ impl Runner {
 /// With the variables and the build script's cfgs that a crate has under Cargo.
 fn as_under_cargo<'c>(
     rustc: &'c mut Command,
-    target: &Target,
+    target: &CargoCrate,
     graph: &Graph,
 ) -> Result<&'c mut Command> {
     rustc.envs(target.cargo_variables()).env("CARGO", graph.toolchain.cargo().get_program());
@@ -117,7 +117,7 @@ fn as_under_cargo<'c>(
     Ok(rustc)
 }
 
-fn with_recorder(target: &Rc<Target>, folder: &Path) -> Result<String> {
+fn with_recorder(target: &Rc<CargoCrate>, folder: &Path) -> Result<String> {
     let (root, macros) = proc_macros::catalogue(target)?;
     let arm = |(index, it): (usize, &ProcMacro)| {
         let arguments = if it.style == Style::Attribute { "arguments, input" } else { "input" };
@@ -130,7 +130,7 @@ fn with_recorder(target: &Rc<Target>, folder: &Path) -> Result<String> {
 }
 
 /// rustc finds no relative path from stdin, so each included file gets its folder put before it.
-fn includes_from(folder: &Path, root: &Source, target: &Target) -> Result<Edits> {
+fn includes_from(folder: &Path, root: &SourceText, target: &CargoCrate) -> Result<Edits> {
     let tokens = lex(root.text(), CrateId(0), target.edition).map_err(|it| it.within(root))?;
     let quoted = macro_arguments(&tokens, |name| name.contains("quote"));
     let mut edits = Edits::default();

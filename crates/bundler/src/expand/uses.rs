@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use crate::error::{Error, Result};
 use crate::krate::{CrateId, Role};
 use crate::load::proc_macros::{ProcMacro, Style};
-use crate::names::{Callee, Mention, Namespace, Path, Program, UnitId, UnitKind};
+use crate::names::{Callee, Mention, Namespace, Path, ProgramIndex, UnitId, UnitKind};
 use crate::shake::Marks;
 use crate::syntax::{Attribute, Kind, Token, split_at_commas, tree_len};
 
@@ -33,7 +33,7 @@ pub enum Form<'a> {
 }
 
 pub struct Finder<'p, 'a> {
-    pub program: &'p Program<'a>,
+    pub program: &'p ProgramIndex<'a>,
     pub marks: &'p Marks,
     pub catalogues: &'p BTreeMap<CrateId, Vec<ProcMacro>>,
     /// The names that live code uses, in lower case.

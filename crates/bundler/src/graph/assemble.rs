@@ -1,4 +1,4 @@
-//! Joins what `cargo metadata` and `cargo tree` say into [`Target`]s.
+//! Joins what `cargo metadata` and `cargo tree` say into [`CargoCrate`]s.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
@@ -7,7 +7,7 @@ use cargo_metadata::{DependencyKind, Metadata, NodeDep, Package, PackageId};
 
 use super::entry::Main;
 use super::features::{Activated, Activation};
-use super::target::{Role, Target, library_of};
+use super::target::{CargoCrate, Role, library_of};
 use crate::error::{Error, Result};
 
 /// The workspace's packages and all that they might use.
@@ -65,7 +65,7 @@ pub struct Assembler<'p> {
     trees: Vec<(&'static str, Activated)>,
     /// Path packages that are other people's all the same: patches, and what those use.
     foreign: HashSet<&'p PackageId>,
-    done: HashMap<PackageId, Rc<Target>>,
+    done: HashMap<PackageId, Rc<CargoCrate>>,
 }
 
 impl<'p> Assembler<'p> {
@@ -86,7 +86,7 @@ impl<'p> Assembler<'p> {
         package: &Rc<Package>,
         main: Main,
         library_role: Role,
-    ) -> Result<Target> {
+    ) -> Result<CargoCrate> {
         let features = self.features(package);
         let is_off = |name: &&String| !name.contains('/') && !features.contains(*name);
         if let Some(feature) = main.required_features.iter().find(is_off) {
@@ -98,7 +98,7 @@ impl<'p> Assembler<'p> {
             dependencies.extend(self.dependencies(package, DependencyKind::Development)?);
         }
         dependencies.extend(library.map(|library| (library.crate_name(), library)));
-        Ok(Target {
+        Ok(CargoCrate {
             package: package.clone(),
             name: main.name,
             root_file: main.file,
@@ -112,7 +112,7 @@ impl<'p> Assembler<'p> {
         })
     }
 
-    fn library(&mut self, package: &Rc<Package>, role: Role) -> Result<Option<Rc<Target>>> {
+    fn library(&mut self, package: &Rc<Package>, role: Role) -> Result<Option<Rc<CargoCrate>>> {
         let Some(library) = library_of(package) else { return Ok(None) };
         if let Some(done) = self.done.get(&package.id) {
             return Ok(Some(done.clone()));
@@ -122,7 +122,7 @@ impl<'p> Assembler<'p> {
             false => self.dependencies(package, DependencyKind::Normal)?,
         };
         let systems: Vec<_> = self.activations(package).map(|(os, _)| os).collect();
-        let target = Rc::new(Target {
+        let target = Rc::new(CargoCrate {
             package: package.clone(),
             name: library.name.clone(),
             root_file: library.src_path.clone().into(),
@@ -142,7 +142,7 @@ impl<'p> Assembler<'p> {
         &mut self,
         user: &Package,
         kind: DependencyKind,
-    ) -> Result<BTreeMap<String, Rc<Target>>> {
+    ) -> Result<BTreeMap<String, Rc<CargoCrate>>> {
         let mut dependencies = BTreeMap::new();
         for (name, used) in self.packages.used_by(user, kind) {
             let is_own = used.source.is_none() && !self.foreign.contains(&used.id);

@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 
 use cargo_metadata::{DependencyKind, Package};
 
-use super::{Graph, Prebuilt, Target};
+use super::{CargoCrate, Graph, Prebuilt};
 use crate::cache::{self, Slot};
 use crate::error::{Error, Result};
 use crate::toolchain;
@@ -35,7 +35,7 @@ pub fn of(package: &Package) -> Option<&cargo_metadata::Target> {
     package.targets.iter().find(|target| target.is_custom_build())
 }
 
-pub fn run(target: &Target, graph: &Graph) -> Result<BuildOutput> {
+pub fn run(target: &CargoCrate, graph: &Graph) -> Result<BuildOutput> {
     let Some(script) = of(&target.package) else { return Ok(BuildOutput::default()) };
     let passed_on = passed_on_to(target, graph)?;
     let built = graph.order_for_script(&target.package).build(None)?;
@@ -64,7 +64,7 @@ pub fn run(target: &Target, graph: &Graph) -> Result<BuildOutput> {
 }
 
 /// `DEP_<links>_<key>`, from the scripts of the dependencies that have a `links` key.
-fn passed_on_to(target: &Target, graph: &Graph) -> Result<Vec<(String, String)>> {
+fn passed_on_to(target: &CargoCrate, graph: &Graph) -> Result<Vec<(String, String)>> {
     let mut variables = Vec::new();
     for used in target.dependencies.values().filter(|it| it.package.id != target.package.id) {
         if let Some(links) = &used.package.links
@@ -83,7 +83,7 @@ fn shouted(name: &str) -> String {
 }
 
 struct Job<'j> {
-    target: &'j Target,
+    target: &'j CargoCrate,
     script: &'j cargo_metadata::Target,
     graph: &'j Graph,
     slot: Slot,

@@ -24,7 +24,7 @@ use features::Activated;
 use platform::Platform;
 pub use prebuilt::{Order, Prebuilt};
 pub use supply::Supply;
-pub use target::{Role, Target};
+pub use target::{CargoCrate, Role};
 
 use crate::cache::Slot;
 use crate::error::{Error, Result};
@@ -32,7 +32,7 @@ use crate::toolchain::{self, Toolchain};
 use crate::{Judge, Options};
 
 pub struct Graph {
-    pub binary: Rc<Target>,
+    pub binary: Rc<CargoCrate>,
     pub workspace_root: PathBuf,
     pub toolchain: Toolchain,
     pub judge: Judge,
@@ -107,7 +107,7 @@ impl Graph {
     }
 
     /// What a crate's build script printed. A script runs only when this is asked of it.
-    pub fn build_output(&self, target: &Target) -> Result<Option<&BuildOutput>> {
+    pub fn build_output(&self, target: &CargoCrate) -> Result<Option<&BuildOutput>> {
         let Some(known) = self.build_outputs.get(&target.package.id) else { return Ok(None) };
         if known.get().is_none() {
             let _ = known.set(build_script::run(target, self)?);
@@ -131,7 +131,7 @@ impl Graph {
     }
 
     /// The flags that link a procedural macro's own dependencies, once Cargo has built it.
-    pub fn macro_externs(&self, target: &Target, built: &Prebuilt) -> Vec<String> {
+    pub fn macro_externs(&self, target: &CargoCrate, built: &Prebuilt) -> Vec<String> {
         built.host_externs(self.packages.used_by(&target.package, DependencyKind::Normal))
     }
 

@@ -14,7 +14,7 @@ use cargo_metadata::{Artifact, DependencyKind, Message, Package, PackageId};
 
 use super::supply::{asked_of, is_published};
 use super::target::folder_of;
-use super::{Graph, Target};
+use super::{CargoCrate, Graph};
 use crate::cache::Slot;
 use crate::error::{Error, Result};
 use crate::toolchain::{self, Toolchain};
@@ -70,15 +70,15 @@ impl Wanted {
 
 impl Graph {
     /// Procedural macros, as the program's own build has them.
-    pub fn order_macros<'t>(&self, macros: impl IntoIterator<Item = &'t Target>) -> Order {
-        let wanted = |it: &Target| Wanted::of(&it.package, it.features.clone());
+    pub fn order_macros<'t>(&self, macros: impl IntoIterator<Item = &'t CargoCrate>) -> Order {
+        let wanted = |it: &CargoCrate| Wanted::of(&it.package, it.features.clone());
         self.order(macros.into_iter().map(|it| (it.package.id.clone(), wanted(it))).collect())
     }
 
     /// Crates that the judge provides, in its versions. Each pair is a user and what it uses.
     pub fn order_provided<'t>(
         &self,
-        uses: impl IntoIterator<Item = (&'t Target, &'t Target)>,
+        uses: impl IntoIterator<Item = (&'t CargoCrate, &'t CargoCrate)>,
     ) -> Order {
         let mut all = BTreeMap::new();
         for (user, used) in uses {

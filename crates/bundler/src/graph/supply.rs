@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use cargo_metadata::semver::Version;
 use cargo_metadata::{Package, PackageId};
 
-use super::{Role, Target};
+use super::{CargoCrate, Role};
 use crate::{Judge, ProvidedCrate};
 
 pub struct Supply<'j> {
@@ -21,7 +21,7 @@ impl<'j> Supply<'j> {
 
     /// Whether the judge's copy of `used` serves `user`. A no for want of a feature holds for
     /// every other user too, or they would disagree on its types: see [`Self::refusals`].
-    pub fn serves(&mut self, user: &Target, used: &Target) -> bool {
+    pub fn serves(&mut self, user: &CargoCrate, used: &CargoCrate) -> bool {
         let Some(provided) = self.offer(used) else { return false };
         let enabled = provided.features.iter().map(String::as_str).chain(["default"]);
         let enabled = with_implied(&used.package, enabled);
@@ -37,7 +37,7 @@ impl<'j> Supply<'j> {
     }
 
     /// Why a crate is inlined although the judge has one of its name.
-    pub fn note_on(&self, inlined: &Target) -> Option<String> {
+    pub fn note_on(&self, inlined: &CargoCrate) -> Option<String> {
         let (package, site) = (&inlined.package, &self.judge.name);
         let provided = self.judge.crates.get(package.name.as_str())?;
         let why = match self.lacking_within(inlined, &mut BTreeSet::new()) {
@@ -51,7 +51,7 @@ impl<'j> Supply<'j> {
         Some(format!("{} {} is inlined, as {why}", package.name, package.version))
     }
 
-    fn offer(&self, target: &Target) -> Option<&'j ProvidedCrate> {
+    fn offer(&self, target: &CargoCrate) -> Option<&'j ProvidedCrate> {
         let package = &target.package;
         let provided = self.judge.crates.get(package.name.as_str())?;
         (is_published(package) && is_compatible(&package.version, &provided.version))
@@ -60,7 +60,7 @@ impl<'j> Supply<'j> {
 
     fn lacking_within<'t>(
         &self,
-        target: &'t Target,
+        target: &'t CargoCrate,
         seen: &mut BTreeSet<&'t PackageId>,
     ) -> Option<(&'t str, &String)> {
         if self.lacking.is_empty() || !seen.insert(&target.package.id) {
@@ -84,7 +84,7 @@ fn is_compatible(ours: &Version, theirs: &str) -> bool {
 }
 
 /// The features of `used` that `user`'s manifest switches on, of those that are on.
-pub fn asked_of<'t>(user: &'t Target, used: &'t Target) -> impl Iterator<Item = &'t str> {
+pub fn asked_of<'t>(user: &'t CargoCrate, used: &'t CargoCrate) -> impl Iterator<Item = &'t str> {
     let declared = user.package.dependencies.iter().filter(|it| it.name == *used.package.name);
     let asked = declared.flat_map(move |dependency| {
         let key = dependency.rename.as_ref().unwrap_or(&dependency.name);

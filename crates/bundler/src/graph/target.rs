@@ -19,7 +19,7 @@ pub enum Role {
     ThirdParty,
 }
 
-pub struct Target {
+pub struct CargoCrate {
     pub package: Rc<Package>,
     pub name: String,
     pub root_file: PathBuf,
@@ -30,12 +30,12 @@ pub struct Target {
     pub is_proc_macro: bool,
     pub features: BTreeSet<String>,
     /// By the names that it knows them by. A procedural macro's are left to Cargo.
-    pub dependencies: BTreeMap<String, Rc<Target>>,
+    pub dependencies: BTreeMap<String, Rc<CargoCrate>>,
     /// The one `target_os` on which it is used, when a bundle is for two.
     pub only_on: Option<&'static str>,
 }
 
-impl Target {
+impl CargoCrate {
     pub fn crate_name(&self) -> String {
         self.name.replace('-', "_")
     }

@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::{Linker, Reference};
 use crate::krate::CrateId;
-use crate::macros::docs;
-use crate::names::{Namespace, Path, Program, Start, UnitId, UnitKind};
+use crate::names::{Namespace, Path, ProgramIndex, Start, UnitId, UnitKind};
 use crate::syntax::{Kind, Token, Truth, decide, span};
 
 /// The definitions of one exported name; there are several under alternative cfgs.
@@ -101,13 +100,6 @@ impl<'a> Linker<'_, 'a> {
         exports
     }
 
-    /// Printing drops comments, so a doc comment that a macro reads becomes an attribute.
-    pub fn pin_doc_comments(&mut self) {
-        for comment in self.program.docs_read() {
-            self.edits.of(comment.krate).replace(comment.range(), docs::attribute(comment));
-        }
-    }
-
     /// `local_inner_macros` would look for helpers at the top of the file.
     fn spell_out_helper_paths(&mut self, id: UnitId) {
         let unit = &self.program[id];
@@ -156,7 +148,7 @@ impl<'a> Linker<'_, 'a> {
 }
 
 /// A `macro_rules!` at the top of the binary is in sight of every module below it.
-pub fn binary_hides_a_macro(program: &Program, references: &[Reference]) -> bool {
+pub fn binary_hides_a_macro(program: &ProgramIndex, references: &[Reference]) -> bool {
     let binary = program.binary().id;
     let is_hidden = |name: &Token| {
         let definitions = program.macros_named(binary, name.name());

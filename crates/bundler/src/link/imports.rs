@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::krate::CrateEdits;
-use crate::names::{Program, UnitId};
+use crate::names::{ProgramIndex, UnitId};
 use crate::syntax::Kind;
 
 /// By module and line: whether the line is sure to be used.
@@ -15,7 +15,7 @@ impl Imports {
         *self.0.entry(module).or_default().entry(line).or_default() |= is_surely_used;
     }
 
-    pub fn write(self, program: &Program, edits: &mut CrateEdits) {
+    pub fn write(self, program: &ProgramIndex, edits: &mut CrateEdits) {
         for (module, lines) in self.0 {
             let unit = &program[module];
             let body = unit.node.child(Kind::ITEM_LIST).unwrap_or(unit.node);

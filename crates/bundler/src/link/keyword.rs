@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::Linker;
 use crate::krate::CrateId;
 use crate::macros;
-use crate::names::{Callee, Program, UnitId, UnitKind};
+use crate::names::{Callee, ProgramIndex, UnitId, UnitKind};
 use crate::syntax::{Kind, Node, Token};
 
 /// How the expansions use one written `crate` or `$crate`.
@@ -121,7 +121,7 @@ impl Linker<'_, '_> {
 }
 
 /// Each `crate` that a macro matches on or is given. It is a path only if an expansion makes it one.
-fn mere_tokens(program: &Program) -> HashSet<(CrateId, usize)> {
+fn mere_tokens(program: &ProgramIndex) -> HashSet<(CrateId, usize)> {
     let lists = program.units().flat_map(|(_, unit)| match unit.kind {
         UnitKind::Call(_) => vec![unit.arguments()],
         UnitKind::Macro { .. } => {

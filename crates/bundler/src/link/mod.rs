@@ -1,6 +1,7 @@
 //! Stage 6: rewrites each library so that it means the same as a module of the binary.
 
 mod exported;
+mod extern_crates;
 mod generated;
 mod imports;
 mod keyword;
@@ -17,7 +18,8 @@ use imports::Imports;
 use crate::Edition;
 use crate::error::Result;
 use crate::krate::{Crate, CrateEdits, CrateId};
-use crate::names::{Forest, Mention, Namespace, Path, Program, Resolution, Site, UnitId};
+use crate::macros::docs;
+use crate::names::{Forest, Mention, Namespace, Path, ProgramIndex, Resolution, Site, UnitId};
 
 /// How the linked crates go together.
 pub struct Layout {
@@ -41,7 +43,7 @@ struct Reference<'p, 'a> {
 }
 
 struct Linker<'p, 'a> {
-    program: &'p Program<'a>,
+    program: &'p ProgramIndex<'a>,
     references: &'p [Reference<'p, 'a>],
     layout: Layout,
     imports: Imports,
@@ -50,7 +52,7 @@ struct Linker<'p, 'a> {
 
 pub fn link(crates: &mut [Crate], edition: Edition) -> Result<Layout> {
     let forest = Forest::default();
-    let program = Program::index(crates, &forest)?;
+    let program = ProgramIndex::index(crates, &forest)?;
     let references = references(&program);
     let layout = Layout {
         modules: naming::modules(&program, &references),
@@ -74,7 +76,7 @@ pub fn link(crates: &mut [Crate], edition: Edition) -> Result<Layout> {
     Ok(layout)
 }
 
-fn references<'p, 'a>(program: &'p Program<'a>) -> Vec<Reference<'p, 'a>> {
+fn references<'p, 'a>(program: &'p ProgramIndex<'a>) -> Vec<Reference<'p, 'a>> {
     let mut references = Vec::new();
     for (id, unit) in program.units() {
         if let Some(import) =
@@ -113,6 +115,13 @@ fn references<'p, 'a>(program: &'p Program<'a>) -> Vec<Reference<'p, 'a>> {
 }
 
 impl Linker<'_, '_> {
+    /// Printing drops comments, so a doc comment that a macro reads becomes an attribute.
+    fn pin_doc_comments(&mut self) {
+        for comment in self.program.docs_read() {
+            self.edits.of(comment.krate).replace(comment.range(), docs::attribute(comment));
+        }
+    }
+
     /// What follows `crate` in a path to a crate's root: `::name`, or nothing for the binary.
     fn suffix(&self, krate: CrateId) -> String {
         self.layout.modules.get(&krate).map_or_else(String::new, |name| format!("::{name}"))

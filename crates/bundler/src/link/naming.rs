@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::Reference;
 use crate::krate::{Crate, CrateId};
-use crate::names::{ImportForm, Program, Start, UnitId};
+use crate::names::{ImportForm, ProgramIndex, Start, UnitId};
 use crate::syntax::Kind;
 
-pub fn modules(program: &Program, references: &[Reference]) -> BTreeMap<CrateId, String> {
+pub fn modules(program: &ProgramIndex, references: &[Reference]) -> BTreeMap<CrateId, String> {
     let binary = program.binary();
     let mut modules: BTreeMap<CrateId, String> = BTreeMap::new();
     let mut libraries: Vec<&Crate> =
@@ -33,7 +33,7 @@ pub fn modules(program: &Program, references: &[Reference]) -> BTreeMap<CrateId,
 }
 
 fn means_something_else(
-    program: &Program,
+    program: &ProgramIndex,
     references: &[Reference],
     name: &str,
     library: CrateId,

@@ -8,10 +8,10 @@ use ra_ap_parser::TopEntryPoint;
 use super::Settings;
 use crate::error::Result;
 use crate::krate::CrateId;
-use crate::source::{Edits, Source};
+use crate::source::{Edits, SourceText};
 use crate::syntax::{Kind, Node, Token, Tree, Truth, decide, split_at_commas, tree_len};
 
-pub fn open(source: &Source, settings: Settings) -> Result<Source> {
+pub fn open(source: &SourceText, settings: Settings) -> Result<SourceText> {
     if !settings.settles_platform() || !source.text().contains("cfg_if!") {
         return Ok(source.clone());
     }
@@ -34,14 +34,14 @@ pub fn open(source: &Source, settings: Settings) -> Result<Source> {
 }
 
 /// `None` if the call has any other form.
-fn items_of(call: Node, source: &Source, settings: Settings) -> Option<Source> {
+fn items_of(call: Node, source: &SourceText, settings: Settings) -> Option<SourceText> {
     let truth = |predicates| {
         let each = split_at_commas(predicates).into_iter();
         Truth::all(each.map(|it| decide(it, &|name, value| settings.option(name, value))))
     };
     let cfgs = call.attributes().filter(|attribute| attribute.name() == "cfg");
     let mut is_open = Truth::all(cfgs.map(|cfg| truth(cfg.arguments())));
-    let (mut rest, mut items) = (call.child(Kind::TOKEN_TREE)?.inside(), Source::default());
+    let (mut rest, mut items) = (call.child(Kind::TOKEN_TREE)?.inside(), SourceText::default());
     while !rest.is_empty() {
         let mut holds = Truth::Known(true);
         if let [keyword, _pound, after @ ..] = rest

@@ -20,24 +20,24 @@ pub use settle::{cargo_cfg_in, settle, unreadable_file};
 
 use crate::cache::files_in;
 use crate::error::Result;
-use crate::graph::{Graph, Supply, Target};
+use crate::graph::{CargoCrate, Graph, Supply};
 use crate::krate::{Crate, CrateId};
-use crate::source::Source;
+use crate::source::SourceText;
 use crate::syntax::lex;
 
 /// Loads the crates that the program names. Each is read once, however often they are listed.
 pub struct Loader<'g> {
     graph: &'g Graph,
     supply: Supply<'g>,
-    texts: HashMap<*const Target, Text>,
+    texts: HashMap<*const CargoCrate, Text>,
 }
 
 struct Text {
-    source: Source,
+    source: SourceText,
     /// All that it has ever named, since the original needs the macros that it has lost.
     named: Named,
     /// Crates that macros have named in it by `$crate`, and that its manifest lacks.
-    borrowed: BTreeMap<String, Rc<Target>>,
+    borrowed: BTreeMap<String, Rc<CargoCrate>>,
 }
 
 impl<'g> Loader<'g> {
@@ -56,7 +56,7 @@ impl<'g> Loader<'g> {
     }
 
     /// Gives a loaded crate a text in which macros have been expanded.
-    pub fn replace(&mut self, target: &Rc<Target>, source: &Source) -> Result<()> {
+    pub fn replace(&mut self, target: &Rc<CargoCrate>, source: &SourceText) -> Result<()> {
         let source = Gatherer::again(self.settings(target)?, source)?;
         let text = self.text_of(target);
         text.named.extend(named_in(&source, target)?);
@@ -65,7 +65,7 @@ impl<'g> Loader<'g> {
     }
 
     /// What starts a path from `user` to the root of `used`.
-    pub fn name_for(&mut self, used: &Rc<Target>, user: &Rc<Target>) -> String {
+    pub fn name_for(&mut self, used: &Rc<CargoCrate>, user: &Rc<CargoCrate>) -> String {
         if Rc::ptr_eq(used, user) {
             return "crate".to_owned();
         }
@@ -84,14 +84,14 @@ impl<'g> Loader<'g> {
         })
     }
 
-    pub fn settings<'t>(&self, target: &'t Target) -> Result<Settings<'t>>
+    pub fn settings<'t>(&self, target: &'t CargoCrate) -> Result<Settings<'t>>
     where
         'g: 't,
     {
         Settings::of(target, self.graph)
     }
 
-    fn text_of(&mut self, target: &Rc<Target>) -> &mut Text {
+    fn text_of(&mut self, target: &Rc<CargoCrate>) -> &mut Text {
         self.texts.get_mut(&Rc::as_ptr(target)).expect("only a loaded crate is edited")
     }
 
@@ -101,7 +101,7 @@ impl<'g> Loader<'g> {
         needed.filter_map(|krate| self.supply.note_on(&krate.target)).collect()
     }
 
-    fn add(&mut self, target: &Rc<Target>, crates: &mut Vec<Crate>) -> Result<CrateId> {
+    fn add(&mut self, target: &Rc<CargoCrate>, crates: &mut Vec<Crate>) -> Result<CrateId> {
         if let Some(loaded) = crates.iter().find(|krate| Rc::ptr_eq(&krate.target, target)) {
             return Ok(loaded.id);
         }
@@ -139,29 +139,29 @@ impl<'g> Loader<'g> {
         Ok(id)
     }
 
-    fn read(&self, target: &Rc<Target>) -> Result<Source> {
+    fn read(&self, target: &Rc<CargoCrate>) -> Result<SourceText> {
         self.graph.note_read(&target.root_file);
         self.graph.note_read(target.package.manifest_path.as_std_path());
         if target.is_proc_macro {
             return proc_macros::stand_ins(target);
         }
         let condition = target.only_on.map(|os| format!("#![cfg(target_os = {os:?})]\n"));
-        let mut source = Source::from(condition.unwrap_or_default());
+        let mut source = SourceText::from(condition.unwrap_or_default());
         source.push(Gatherer::gather(self.settings(target)?)?);
         Ok(source)
     }
 }
 
-fn named_in(source: &Source, target: &Target) -> Result<Named> {
+fn named_in(source: &SourceText, target: &CargoCrate) -> Result<Named> {
     let tokens = lex(source.text(), CrateId(0), target.edition);
     Ok(Named::in_tokens(&tokens.map_err(|error| error.within(source))?))
 }
 
 /// A procedural macro that is never run here can only write what stands somewhere in its files.
-fn named_in_files_of(target: &Target) -> Named {
+fn named_in_files_of(target: &CargoCrate) -> Named {
     let mut named = Named::default();
     for file in files_in(&target.root_file.with_file_name("")) {
-        let text = Source::from(files::read_text(&file).unwrap_or_default());
+        let text = SourceText::from(files::read_text(&file).unwrap_or_default());
         named.extend(named_in(&text, target).unwrap_or_default());
     }
     named

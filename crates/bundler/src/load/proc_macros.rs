@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use super::files::read_text;
 use crate::error::{Error, Result};
-use crate::graph::Target;
+use crate::graph::CargoCrate;
 use crate::krate::{Crate, CrateId};
-use crate::names::{Forest, Program};
-use crate::source::Source;
+use crate::names::{Forest, ProgramIndex};
+use crate::source::SourceText;
 use crate::syntax::{Kind, Node, Truth, decide, split_at_commas};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,9 +29,9 @@ pub struct ProcMacro {
 }
 
 /// The crate's root file, where all of them have to stand, and the macros.
-pub fn catalogue(target: &Rc<Target>) -> Result<(Source, Vec<ProcMacro>)> {
+pub fn catalogue(target: &Rc<CargoCrate>) -> Result<(SourceText, Vec<ProcMacro>)> {
     let text = read_text(&target.root_file).map_err(Error::Refused)?;
-    let source = Source::of_file(&target.root_file, &text);
+    let source = SourceText::of_file(&target.root_file, &text);
     let (dependencies, provided) = (BTreeMap::new(), BTreeMap::new());
     let (id, edition) = (CrateId(0), target.edition);
     let krate = [Crate {
@@ -46,7 +46,7 @@ pub fn catalogue(target: &Rc<Target>) -> Result<(Source, Vec<ProcMacro>)> {
     // The index also has those that a `macro_rules!` defines.
     let forest = Forest::default();
     let features = |_, name: &str, value: Option<&str>| feature(target, name, value);
-    let program = Program::index_under(&krate, &forest, &features)?;
+    let program = ProgramIndex::index_under(&krate, &forest, &features)?;
     let functions = program.units().map(|(_, unit)| unit.node).filter(|it| it.kind() == Kind::FN);
     let macros = functions.filter_map(|function| describe(function, target)).collect();
     Ok((krate[0].source.clone(), macros))
@@ -54,20 +54,20 @@ pub fn catalogue(target: &Rc<Target>) -> Result<(Source, Vec<ProcMacro>)> {
 
 /// Macros of the same names, so that paths lead somewhere. No call matches their one rule, so the
 /// index takes a call to mean whatever it names.
-pub fn stand_ins(target: &Rc<Target>) -> Result<Source> {
+pub fn stand_ins(target: &Rc<CargoCrate>) -> Result<SourceText> {
     let (root, macros) = catalogue(target)?;
     let names: BTreeSet<_> = macros.iter().map(|it| &it.name).collect();
     let rule = "{ (@expanded_by_the_bundler) => {} }";
     let each = names.iter().map(|name| format!("#[macro_export] macro_rules! {name} {rule}\n"));
-    Ok(Source::standing_for(root.place(0), each.collect()))
+    Ok(SourceText::standing_for(root.place(0), each.collect()))
 }
 
 /// Any other cfg is left to rustc, when it builds the crate.
-fn feature(target: &Target, name: &str, value: Option<&str>) -> Option<bool> {
+fn feature(target: &CargoCrate, name: &str, value: Option<&str>) -> Option<bool> {
     (name == "feature").then(|| value.is_some_and(|it| target.features.contains(it)))
 }
 
-fn describe(function: Node, target: &Target) -> Option<ProcMacro> {
+fn describe(function: Node, target: &CargoCrate) -> Option<ProcMacro> {
     let (style, attribute) =
         function.attributes().find_map(|attribute| match attribute.name() {
             "proc_macro" => Some((Style::Call, attribute)),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::error::Result;
-use crate::graph::{BuildOutput, Graph, Role, Target};
+use crate::graph::{BuildOutput, CargoCrate, Graph, Role};
 use crate::syntax::{Kind, Token, split_at_commas};
 
 /// Cargo never sets these for `cargo run`.
@@ -12,7 +12,7 @@ const NEVER_SET: [&str; 8] =
 
 #[derive(Clone, Copy)]
 pub struct Settings<'g> {
-    pub target: &'g Target,
+    pub target: &'g CargoCrate,
     graph: &'g Graph,
     built: Option<&'g BuildOutput>,
 }
@@ -25,7 +25,7 @@ pub enum Variable {
 }
 
 impl<'g> Settings<'g> {
-    pub fn of(target: &'g Target, graph: &'g Graph) -> Result<Self> {
+    pub fn of(target: &'g CargoCrate, graph: &'g Graph) -> Result<Self> {
         Ok(Self { target, graph, built: graph.build_output(target)? })
     }
 

@@ -4,7 +4,7 @@
 use crate::Edition;
 use crate::error::Result;
 use crate::krate::{Crate, CrateEdits};
-use crate::names::{Callee, Forest, Program, UnitKind};
+use crate::names::{Callee, Forest, ProgramIndex, UnitKind};
 use crate::syntax::{Kind, Node, Token, split_at_commas};
 
 pub fn upgrade(crates: &mut [Crate], edition: Edition) -> Result<Vec<String>> {
@@ -14,7 +14,7 @@ pub fn upgrade(crates: &mut [Crate], edition: Edition) -> Result<Vec<String>> {
         return Ok(Vec::new());
     }
     let forest = Forest::default();
-    let program = Program::index(crates, &forest)?;
+    let program = ProgramIndex::index(crates, &forest)?;
     let mut edits = CrateEdits::default();
     let mut warnings = Vec::new();
     for (_, unit) in program.units().filter(|(_, unit)| unit.is_expanded) {

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::krate::Crate;
 use crate::provided::SiteFlags;
 use crate::rustc::Compiler;
-use crate::source::Source;
+use crate::source::SourceText;
 
 const IF_LET_DROPS: &str = "when this `if let` drops its temporaries";
 const DROP_ORDER: &str = "tail_expr_drop_order";
@@ -42,7 +42,7 @@ fn has_destructors(crates: &[Crate]) -> bool {
 /// No lint rewrites code for an older edition, so the finished bundle is checked as it stands.
 /// Returns a warning for each place where its meaning is known to differ.
 pub fn check_downgrade(
-    bundle: &Source,
+    bundle: &SourceText,
     crates: &[Crate],
     edition: Edition,
     compiler: &Compiler,

@@ -1,15 +1,15 @@
 //! Attributes that a procedural macro reads. One that the judge provides is never expanded here.
 
 use super::collect::Context;
-use super::{Program, UnitId, UnitKind};
-use crate::syntax::Attribute;
+use super::{ProgramIndex, UnitId, UnitKind};
+use crate::syntax::{Attribute, lists};
 
 const BUILT_IN: &str = "allow automatically_derived cfg cfg_attr clippy cold default deny \
     deprecated derive diagnostic doc expect export_name forbid global_allocator inline link \
     link_name link_section macro_export macro_use must_use no_implicit_prelude no_mangle \
     non_exhaustive path repr rustfmt target_feature track_caller unsafe used warn";
 
-impl<'a> Program<'a> {
+impl<'a> ProgramIndex<'a> {
     /// An impl, trait or module that such a macro rewrites may become anything.
     pub fn is_rewritten_by_attribute(&self, id: UnitId) -> bool {
         let unit = &self[id];
@@ -36,6 +36,6 @@ impl<'a> Program<'a> {
     fn is_for_a_macro(&self, id: UnitId, attribute: Attribute) -> bool {
         !self.crate_of(id).provided.is_empty()
             && !attribute.is_inner()
-            && !BUILT_IN.split(' ').any(|name| name == attribute.name())
+            && !lists(BUILT_IN, attribute.name())
     }
 }

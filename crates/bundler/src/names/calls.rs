@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use ra_ap_parser::TopEntryPoint;
 
 use super::collect::Context;
-use super::{Callee, Definition, Forest, Mention, Program, UnitId, UnitKind, standard};
+use super::{Callee, Definition, Forest, Mention, ProgramIndex, UnitId, UnitKind, standard};
 use crate::macros::{Macro, docs};
 use crate::syntax::{Kind, Node, Token, Tree, Truth, select_arms};
 
@@ -26,7 +26,7 @@ impl<'a> Expander<'a> {
     }
 
     /// `first` is the first unit of the crate that was added last.
-    pub fn expand_all(&mut self, program: &mut Program<'a>, first: usize) {
+    pub fn expand_all(&mut self, program: &mut ProgramIndex<'a>, first: usize) {
         self.tokens_written = 0;
         let mut waiting = pending_calls(program, first);
         let mut resolved_up_to = first;
@@ -58,7 +58,12 @@ impl<'a> Expander<'a> {
     }
 
     /// False if the call has to wait for a macro that may yet turn up.
-    fn expand(&mut self, program: &mut Program<'a>, call: UnitId, is_last_chance: bool) -> bool {
+    fn expand(
+        &mut self,
+        program: &mut ProgramIndex<'a>,
+        call: UnitId,
+        is_last_chance: bool,
+    ) -> bool {
         let found = match program[call].mentions.first() {
             Some(Mention::Path(path, namespace, site)) => program.resolve(path, *namespace, *site),
             _ => Default::default(),
@@ -99,7 +104,7 @@ impl<'a> Expander<'a> {
 
     fn by_rules(
         &mut self,
-        program: &mut Program<'a>,
+        program: &mut ProgramIndex<'a>,
         definition: UnitId,
         call: UnitId,
     ) -> Option<Vec<Token<'a>>> {
@@ -127,7 +132,12 @@ impl<'a> Expander<'a> {
     }
 
     /// `None` if we do not know the macro, or cannot read its arguments.
-    fn expand_std(&mut self, program: &mut Program<'a>, call: UnitId, name: &str) -> Option<()> {
+    fn expand_std(
+        &mut self,
+        program: &mut ProgramIndex<'a>,
+        call: UnitId,
+        name: &str,
+    ) -> Option<()> {
         if standard::refers_to_nothing(name) {
             program.note_docs_read(program[call].arguments());
             return Some(());
@@ -145,7 +155,7 @@ impl<'a> Expander<'a> {
     /// Each arm of `cfg_select!` that may be the one.
     fn expand_arms(
         &mut self,
-        program: &mut Program<'a>,
+        program: &mut ProgramIndex<'a>,
         call: UnitId,
         arguments: &[Token<'a>],
     ) -> Option<()> {
@@ -169,7 +179,7 @@ impl<'a> Expander<'a> {
 
     fn add_expansion(
         &mut self,
-        program: &mut Program<'a>,
+        program: &mut ProgramIndex<'a>,
         call: UnitId,
         tokens: Vec<Token<'a>>,
         entry: &TopEntryPoint,
@@ -189,7 +199,7 @@ impl<'a> Expander<'a> {
 
 /// A call's arguments or a definition's rules, with doc comments as a macro sees them.
 fn arguments_with_docs<'a>(
-    program: &Program<'a>,
+    program: &ProgramIndex<'a>,
     id: UnitId,
     forest: &'a Forest<'a>,
 ) -> &'a [Token<'a>] {
@@ -207,7 +217,7 @@ fn arguments_with_docs<'a>(
     spelled.get(first..close).unwrap_or(plain)
 }
 
-fn pending_calls(program: &Program, first: usize) -> Vec<UnitId> {
+fn pending_calls(program: &ProgramIndex, first: usize) -> Vec<UnitId> {
     let ids = (first..program.units.len()).map(UnitId);
     ids.filter(|&id| matches!(program[id].kind, UnitKind::Call(Callee::Pending))).collect()
 }

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use super::unit::{Scope, Visibility};
-use super::{Callee, Import, ImportForm, Path, Program, ScopeId, Site, Unit, UnitId, UnitKind};
+use super::{
+    Callee, Import, ImportForm, Path, ProgramIndex, ScopeId, Site, Unit, UnitId, UnitKind,
+};
 use crate::krate::Crate;
 use crate::syntax::{Kind, Node, Truth};
 
@@ -46,7 +48,7 @@ pub fn is_item(kind: Kind) -> bool {
     )
 }
 
-impl<'a> Program<'a> {
+impl<'a> ProgramIndex<'a> {
     /// Steps onto a node, unless that is switched off or a test.
     pub(super) fn enter(&self, mut context: Context, node: Node) -> Option<Context> {
         if !context.is_expanded {

@@ -1,10 +1,10 @@
 //! Units in words, for `--why` and for the tests' dumps.
 
-use super::{ImportForm, Program, UnitId, UnitKind};
+use super::{ImportForm, ProgramIndex, UnitId, UnitKind};
 use crate::source::Place;
 use crate::syntax::{Kind, Node, Token};
 
-impl Program<'_> {
+impl ProgramIndex<'_> {
     /// Such as `fn kit::Grid::new`, `impl Drop for Grid` or `use kit::*`.
     pub fn describe(&self, id: UnitId) -> String {
         let unit = &self[id];

@@ -1,9 +1,9 @@
 //! The names that a format string captures.
 
-use super::Program;
+use super::ProgramIndex;
 use crate::syntax::{Kind, Token};
 
-impl<'a> Program<'a> {
+impl<'a> ProgramIndex<'a> {
     /// Each as a word that stands where the literal does. None for any other token.
     pub(super) fn captured_by(&self, literal: &Token<'a>) -> Vec<Token<'a>> {
         let text = match literal.kind {

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::unit::Visibility;
-use super::{Program, ScopeId, UnitId};
+use super::{ProgramIndex, ScopeId, UnitId};
 
 /// Up to this many globs, trying each is quicker than asking the index.
 const FEW_GLOBS: usize = 8;
@@ -27,7 +27,7 @@ pub struct GlobIndex {
 }
 
 impl GlobIndex {
-    fn of(program: &Program) -> Self {
+    fn of(program: &ProgramIndex) -> Self {
         let mut index = Self::default();
         let mut offer_anything = Vec::new();
         let mut globs = Vec::new();
@@ -80,11 +80,11 @@ impl GlobIndex {
 }
 
 /// From within a module, a glob takes its private names too.
-fn lies_in(program: &Program, glob: UnitId, source: ScopeId) -> bool {
+fn lies_in(program: &ProgramIndex, glob: UnitId, source: ScopeId) -> bool {
     program.outward(glob).any(|outer| outer == program.module_of(source))
 }
 
-impl Program<'_> {
+impl ProgramIndex<'_> {
     pub(super) fn glob_index(&self) -> &GlobIndex {
         self.glob_index.get_or_init(|| GlobIndex::of(self))
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::resolution::{Definition, Namespace, Resolution};
 use super::unit::Visibility;
-use super::{Program, ScopeId, Site, UnitId, UnitKind};
+use super::{ProgramIndex, ScopeId, Site, UnitId, UnitKind};
 
 /// Whether a scope has a name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,10 +23,16 @@ pub(super) struct Lookup<'a> {
     pub site: Site,
     /// An import does not see itself.
     pub importer: Option<UnitId>,
-    pub visited: HashMap<ScopeId, Certainty>,
+    visited: HashMap<ScopeId, Certainty>,
 }
 
-impl<'a> Program<'a> {
+impl<'a> Lookup<'a> {
+    pub fn new(name: &'a str, namespace: Namespace, site: Site) -> Self {
+        Self { name, namespace, site, importer: None, visited: HashMap::new() }
+    }
+}
+
+impl<'a> ProgramIndex<'a> {
     /// What a scope knows by a name, in any namespace, as seen from inside it.
     pub(super) fn named_in(
         &self,
@@ -35,8 +41,7 @@ impl<'a> Program<'a> {
     ) -> impl Iterator<Item = Resolution<'a>> {
         let site = Site { scope, position: 0, macro_reach: 0, is_conditional: false };
         Namespace::ALL.into_iter().filter_map(move |namespace| {
-            let mut lookup =
-                Lookup { name, namespace, site, importer: None, visited: HashMap::new() };
+            let mut lookup = Lookup::new(name, namespace, site);
             let mut found = Resolution::default();
             (self.find_in(scope, &mut lookup, &mut found) >= Certainty::Yes).then_some(found)
         })

@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use super::collect::{Context, is_item};
-use super::{Namespace, Program, Site};
+use super::{Namespace, ProgramIndex, Site};
 use crate::Edition;
 use crate::syntax::{Attribute, Kind, Node, Token, split_at_commas};
 
@@ -49,7 +49,7 @@ pub enum Mention<'a> {
 /// The variables in sight. They hide items, but hygiene makes that unsure in an expansion.
 type Locals<'a> = Vec<&'a str>;
 
-impl<'a> Program<'a> {
+impl<'a> ProgramIndex<'a> {
     fn mention(&mut self, context: Context, mention: Mention<'a>) {
         self.units[context.unit.0].mentions.push(mention);
     }

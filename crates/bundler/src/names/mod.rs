@@ -35,7 +35,7 @@
 //!
 //! # How a path is resolved
 //!
-//! Mentions are resolved on demand, by [`Program::resolve`]. The first segment is looked for in the
+//! Mentions are resolved on demand, by [`ProgramIndex::resolve`]. The first segment is looked for in the
 //! scopes around the site, then among the dependencies, and is otherwise foreign. Each further
 //! segment is looked for in the modules found so far; `lookup` does that for one scope, own names
 //! before globs. What is left once a type is reached, the `new` of `Grid::new`, counts as members,
@@ -79,7 +79,7 @@ use crate::krate::{Crate, CrateId};
 use crate::source::Place;
 use crate::syntax::{Token, Tree, Truth, decide, lex};
 
-/// Owns what a [`Program`] points into.
+/// Owns what a [`ProgramIndex`] points into.
 #[derive(Default)]
 pub struct Forest<'a> {
     trees: Arena<Tree<'a>>,
@@ -90,7 +90,7 @@ pub struct Forest<'a> {
 /// Whether a crate has a cfg, by its name and value; `None` leaves that to the judge.
 pub type Cfgs<'a> = &'a dyn Fn(CrateId, &str, Option<&str>) -> Option<bool>;
 
-pub struct Program<'a> {
+pub struct ProgramIndex<'a> {
     pub crates: &'a [Crate],
     cfgs: Cfgs<'a>,
     made_up_texts: &'a Arena<String>,
@@ -110,7 +110,7 @@ pub struct Program<'a> {
     docs_read: BTreeMap<(CrateId, usize), Token<'a>>,
 }
 
-impl<'a> Program<'a> {
+impl<'a> ProgramIndex<'a> {
     /// For crates whose cfgs are settled, as far as they can be.
     pub fn index(crates: &'a [Crate], forest: &'a Forest<'a>) -> Result<Self> {
         Self::index_under(crates, forest, &|_, name, _| (name == "feature").then_some(false))
@@ -222,7 +222,7 @@ impl<'a> Program<'a> {
     }
 }
 
-impl<'a> Index<UnitId> for Program<'a> {
+impl<'a> Index<UnitId> for ProgramIndex<'a> {
     type Output = Unit<'a>;
 
     fn index(&self, id: UnitId) -> &Unit<'a> {

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use super::{
-    Definition, Mention, Namespace, Path, Program, Resolution, ScopeId, Site, UnitId, UnitKind,
+    Definition, Mention, Namespace, Path, ProgramIndex, Resolution, ScopeId, Site, UnitId, UnitKind,
 };
 use crate::syntax::{Kind, Token};
 
-impl<'a> Program<'a> {
+impl<'a> ProgramIndex<'a> {
     /// The words of an opaque call, and of every macro that one of those words may name.
     pub fn words_behind(&self, call: UnitId) -> (Vec<Token<'a>>, Vec<UnitId>) {
         let mut words: Vec<Token> = Vec::new();

@@ -1,10 +1,8 @@
 //! Follows a path through modules, imports, globs and the preludes.
 
-use std::collections::HashMap;
-
 use super::lookup::{Certainty, Lookup};
 use super::resolution::{Definition, Namespace, Resolution, Start};
-use super::{ImportForm, Path, Program, Site, UnitId, UnitKind};
+use super::{ImportForm, Path, ProgramIndex, Site, UnitId, UnitKind};
 use crate::Edition;
 use crate::krate::CrateId;
 use crate::syntax::{Kind, Token};
@@ -12,7 +10,7 @@ use crate::syntax::{Kind, Token};
 /// Import chains in real code settle in a few passes; this only ends a cycle that flips.
 const MAX_PASSES: usize = 200;
 
-impl<'a> Program<'a> {
+impl<'a> ProgramIndex<'a> {
     pub fn resolve(&self, path: &Path<'a>, namespace: Namespace, site: Site) -> Resolution<'a> {
         self.resolve_for(None, path, namespace, site)
     }
@@ -73,13 +71,9 @@ impl<'a> Program<'a> {
         let lookup = |index: usize| {
             let is_last = index + 1 == path.segments.len();
             let namespace = if is_last { namespace } else { Namespace::Type };
-            Lookup {
-                name: path.segments[index].name(),
-                namespace,
-                site,
-                importer,
-                visited: HashMap::new(),
-            }
+            let mut lookup = Lookup::new(path.segments[index].name(), namespace, site);
+            lookup.importer = importer;
+            lookup
         };
         let Some(first) = path.segments.first() else { return found };
         self.find_first(first, path.global.is_some(), lookup(0), &mut found);
@@ -240,9 +234,7 @@ impl<'a> Program<'a> {
                 || attribute.mentions(name);
             let root = self.imported(item).first().and_then(|target| target.units().next());
             let Some(root) = root.filter(|_| is_listed) else { continue };
-            let (site, visited) = (self[item].site, HashMap::new());
-            let mut lookup =
-                Lookup { name, namespace: Namespace::Macro, site, importer: None, visited };
+            let mut lookup = Lookup::new(name, Namespace::Macro, self[item].site);
             if self.find_in(self[root].site.scope, &mut lookup, found) >= Certainty::Yes {
                 found.via.push(item);
                 found.start = Start::MacroUse;

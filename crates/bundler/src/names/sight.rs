@@ -6,7 +6,8 @@ use super::globs::Offering;
 use super::lookup::Certainty;
 use super::unit::Visibility;
 use super::{
-    Callee, Definition, Namespace, Program, Resolution, ScopeId, Site, UnitId, UnitKind, std_traits,
+    Callee, Definition, Namespace, ProgramIndex, Resolution, ScopeId, Site, UnitId, UnitKind,
+    std_traits,
 };
 
 /// Stands for the name of a trait of which we know nothing.
@@ -20,7 +21,7 @@ struct Offer<'a> {
 }
 
 pub struct Sight<'p, 'a> {
-    program: &'p Program<'a>,
+    program: &'p ProgramIndex<'a>,
     /// By scope and member. `None` is for traits whose members we cannot list.
     offers: HashMap<(ScopeId, Option<&'a str>), Vec<Offer<'a>>>,
     /// For each member, the scopes whose offer of it is not private.
@@ -45,7 +46,7 @@ struct Query<'a> {
 }
 
 impl<'p, 'a> Sight<'p, 'a> {
-    pub fn new(program: &'p Program<'a>) -> Self {
+    pub fn new(program: &'p ProgramIndex<'a>) -> Self {
         let (offers, offered_in, offering) = Default::default();
         let mut sight = Self { program, offers, offered_in, offering };
         let mut members: HashMap<UnitId, Vec<Option<&str>>> = HashMap::new();
@@ -160,7 +161,7 @@ impl<'p, 'a> Sight<'p, 'a> {
     }
 }
 
-impl<'a> Program<'a> {
+impl<'a> ProgramIndex<'a> {
     /// All that a unit may stand for as a type or a trait.
     fn may_be_trait(&self, id: UnitId) -> Vec<Definition<'a>> {
         let mut found = Resolution::default();

@@ -3,7 +3,7 @@
 
 use ra_ap_parser::TopEntryPoint;
 
-use crate::syntax::{Kind, Token, split_at_commas};
+use crate::syntax::{Kind, Token, lists, split_at_commas};
 
 const TAKES_EXPRESSIONS: &str = "addr_of addr_of_mut assert assert_eq assert_ne concat dbg \
     debug_assert debug_assert_eq debug_assert_ne eprint eprintln format format_args \
@@ -13,7 +13,7 @@ const REFERS_TO_NOTHING: &str = "cfg column compile_error env file include inclu
     include_str line module_path option_env stringify";
 
 pub fn refers_to_nothing(name: &str) -> bool {
-    REFERS_TO_NOTHING.split(' ').any(|listed| listed == name)
+    lists(REFERS_TO_NOTHING, name)
 }
 
 /// `None` for a macro that we do not know. Made-up tokens stand where `here` does.
@@ -27,7 +27,7 @@ pub fn stand_in<'a>(
         kinds.iter().map(token).collect()
     };
     Some(match name {
-        _ if TAKES_EXPRESSIONS.split(' ').any(|listed| listed == name) => {
+        _ if lists(TAKES_EXPRESSIONS, name) => {
             let (open, close) = (made(&[(Kind::L_BRACK, "[")]), made(&[(Kind::R_BRACK, "]")]));
             ([&open, arguments, &close].concat(), TopEntryPoint::Expr)
         }

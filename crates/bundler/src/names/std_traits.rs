@@ -1,5 +1,7 @@
 //! Which imports from std a method call may depend on. We cannot index std, so this is a table.
 
+use crate::syntax::lists;
+
 /// Traits with few methods: their import goes when none of these is used.
 const METHODS: [(&str, &str); 22] = [
     ("Any", "type_id"),
@@ -46,10 +48,6 @@ const OTHERS: &str = "AsFd AsHandle AsRawFd AsRawHandle AsRawSocket AsSocket AsM
 /// The modules that a glob may take traits from.
 const MODULES: &str = "alloc any ascii borrow convert error fd ffi fmt fs future hash io iter net \
     ops prelude process rust_2021 rust_2024 str task thread v1";
-
-fn lists(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
 
 fn with_known_methods() -> impl Iterator<Item = &'static str> {
     let rows = METHODS.iter().chain(&PREFIXES).map(|row| row.0);

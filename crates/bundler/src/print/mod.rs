@@ -12,7 +12,7 @@ use sensitive::Sensitivity;
 use crate::error::{Error, Result};
 use crate::krate::{Crate, Role};
 use crate::link::Layout;
-use crate::source::Source;
+use crate::source::SourceText;
 
 /// Which crates are minified.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -91,14 +91,14 @@ impl<'p> Printer<'p> {
         Err(Error::TooLarge(message))
     }
 
-    pub fn file(&self, minified: Minified) -> Result<Source> {
-        let mut file = Source::from(comment(self.heading));
+    pub fn file(&self, minified: Minified) -> Result<SourceText> {
+        let mut file = SourceText::from(comment(self.heading));
         let gap = if minified == Minified::Everything { "" } else { "\n" };
         file.push(if self.heading.is_empty() { "" } else { gap });
         for attribute in &self.layout.crate_attributes {
             file.push(format!("{attribute}\n"));
         }
-        let mut libraries = Source::default();
+        let mut libraries = SourceText::default();
         for import in &self.layout.macro_imports {
             libraries.push(format!("{gap}{import}\n"));
         }
@@ -124,7 +124,7 @@ impl<'p> Printer<'p> {
         Ok(file)
     }
 
-    fn section(&self, krate: &Crate, minified: Minified) -> Result<Source> {
+    fn section(&self, krate: &Crate, minified: Minified) -> Result<SourceText> {
         let role = krate.target.role;
         let is_minified = minified.covers(role);
         let mut body = tidy::tidy(krate)?;
@@ -137,7 +137,7 @@ impl<'p> Printer<'p> {
             return Ok(body);
         };
         let notice = (role == Role::ThirdParty).then(|| licence::notice(&krate.target));
-        let mut section = Source::from(comment(notice.unwrap_or_default()));
+        let mut section = SourceText::from(comment(notice.unwrap_or_default()));
         // What a library offers is unused in a binary. Code from elsewhere is not ours to mend.
         let is_as_written = role != Role::ThirdParty && krate.edition == krate.target.edition;
         let lints = if is_as_written && !module.contains(char::is_uppercase) {

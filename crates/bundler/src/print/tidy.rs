@@ -8,10 +8,10 @@ use std::ops::Range;
 use super::sensitive::{covers, quoted};
 use crate::error::Result;
 use crate::krate::{Crate, Role};
-use crate::source::{Edits, Source};
+use crate::source::{Edits, SourceText};
 use crate::syntax::{Comment, Kind, Token, comments, whole_lines};
 
-pub fn tidy(krate: &Crate) -> Result<Source> {
+pub fn tidy(krate: &Crate) -> Result<SourceText> {
     let (text, role) = (krate.source.text(), krate.target.role);
     let tokens = krate.tokens()?;
     let read_by_macros = quoted(&tokens);

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::facts::Inquiry;
-use crate::names::{Namespace, Path, Program, UnitId, UnitKind};
-use crate::syntax::{Kind, Node};
+use crate::names::{Namespace, Path, ProgramIndex, UnitId, UnitKind};
+use crate::syntax::{Kind, Node, lists};
 
 /// More than any real chain of aliases; it ends a cycle.
 const MAX_ALIASES: usize = 16;
@@ -27,7 +27,7 @@ pub struct Header {
 
 impl Header {
     /// Those of all impls.
-    pub fn all(program: &Program) -> HashMap<UnitId, Self> {
+    pub fn all(program: &ProgramIndex) -> HashMap<UnitId, Self> {
         let impls = program.units().filter(|(_, unit)| matches!(unit.kind, UnitKind::Impl));
         let mut headers: HashMap<_, _> = impls.map(|(id, _)| (id, Self::of(program, id))).collect();
         let mut for_references: HashMap<UnitId, Vec<UnitId>> = HashMap::new();
@@ -41,7 +41,7 @@ impl Header {
         headers
     }
 
-    fn of(program: &Program, id: UnitId) -> Self {
+    fn of(program: &ProgramIndex, id: UnitId) -> Self {
         let (trait_path, own_type) = program[id].impl_header();
         let heads =
             |node: Option<Node>| node.map_or_else(Vec::new, |node| head(program, id, node, 0));
@@ -76,7 +76,6 @@ impl Header {
 }
 
 fn std_may_implement(name: &str, own_type: Node) -> bool {
-    let lists = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
     let last = own_type.tokens().last().map_or("", |token| token.text);
     match lists(NUMBERS, last) {
         true => !lists(NOT_FOR_NUMBERS, name),
@@ -85,7 +84,7 @@ fn std_may_implement(name: &str, own_type: Node) -> bool {
 }
 
 /// The outermost named type of `node`, which stands in the impl or alias `within`.
-fn head(program: &Program, within: UnitId, node: Node, aliases: usize) -> Vec<UnitId> {
+fn head(program: &ProgramIndex, within: UnitId, node: Node, aliases: usize) -> Vec<UnitId> {
     let unit = &program[within];
     let path = match node.kind() {
         Kind::REF_TYPE | Kind::PAREN_TYPE | Kind::DYN_TRAIT_TYPE | Kind::TYPE_BOUND => {

@@ -16,7 +16,7 @@ use walk::Marker;
 
 use crate::error::Result;
 use crate::krate::{Crate, CrateEdits};
-use crate::names::{Program, UnitId};
+use crate::names::{ProgramIndex, UnitId};
 
 /// Which units are live, and why.
 pub struct Marks {
@@ -28,7 +28,7 @@ pub struct Marks {
 }
 
 /// With `keep_all`, what `main` does not reach is live too.
-pub fn mark(program: &Program, keep_all: bool) -> Marks {
+pub fn mark(program: &ProgramIndex, keep_all: bool) -> Marks {
     let mut walk = Marker::from_main(program);
     let reached = walk.reasons.iter().map(Option::is_some).collect();
     if keep_all {
@@ -52,7 +52,7 @@ impl Marks {
         self.reached[unit.0]
     }
 
-    pub fn cuts(&self, program: &Program) -> Cuts {
+    pub fn cuts(&self, program: &ProgramIndex) -> Cuts {
         let is_needed = |krate: &Crate| program.root(krate.id).is_some_and(|id| self.is_live(id));
         let needed = program.crates.iter().map(is_needed).collect();
         Cuts { edits: sweep::sweep(program, self), needed }

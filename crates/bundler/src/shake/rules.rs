@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use super::facts::{Fact, Inquiry, MemberUse, Reason};
 use super::impls::Header;
 use super::templates::Templates;
-use crate::names::{Callee, ImportForm, Program, Unit, UnitId, UnitKind};
+use crate::names::{Callee, ImportForm, ProgramIndex, Unit, UnitId, UnitKind};
 use crate::syntax::{Kind, Node};
 
 /// With one of these, the linker or the runtime finds an item that no code names.
@@ -16,7 +16,7 @@ const FOUND_FROM_OUTSIDE: [&str; 6] =
     ["used", "no_mangle", "export_name", "link_section", "global_allocator", "panic_handler"];
 
 pub struct KeepRules<'p, 'a> {
-    program: &'p Program<'a>,
+    program: &'p ProgramIndex<'a>,
     headers: HashMap<UnitId, Header>,
     /// The members of each trait and impl by name.
     members: HashMap<(UnitId, &'a str), Vec<UnitId>>,
@@ -26,7 +26,7 @@ pub struct KeepRules<'p, 'a> {
 }
 
 impl<'p, 'a> KeepRules<'p, 'a> {
-    pub fn new(program: &'p Program<'a>) -> Self {
+    pub fn new(program: &'p ProgramIndex<'a>) -> Self {
         let mut members: HashMap<_, Vec<_>> = HashMap::new();
         for (id, unit) in program.units() {
             if let (Some(owner), Some(name)) = (unit.owner, unit.name) {

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use super::Marks;
 use crate::krate::CrateEdits;
-use crate::names::{Program, Unit, UnitKind};
+use crate::names::{ProgramIndex, Unit, UnitKind};
 use crate::source::Edits;
 use crate::syntax::{Kind, Node, whole_lines};
 
-pub fn sweep(program: &Program, marks: &Marks) -> CrateEdits {
+pub fn sweep(program: &ProgramIndex, marks: &Marks) -> CrateEdits {
     let mut edits = CrateEdits::default();
     for (id, unit) in program.units().filter(|(_, unit)| !unit.is_expanded) {
         let text = program.crate_of(id).source.text();

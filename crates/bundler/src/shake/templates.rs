@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::krate::CrateId;
 use crate::macros::docs;
-use crate::names::{Program, Unit, UnitId, UnitKind};
+use crate::names::{ProgramIndex, Unit, UnitId, UnitKind};
 use crate::syntax::{Kind, Node};
 
 /// The crate and offset at which a template stands.
@@ -19,7 +19,7 @@ pub struct Templates {
 }
 
 impl Templates {
-    pub fn find(program: &Program) -> Self {
+    pub fn find(program: &ProgramIndex) -> Self {
         let mut templates = Self::default();
         for (_, parent) in program.units().filter(|(_, unit)| unit.is_expanded) {
             let Some(list) = parent.node.braces().filter(|list| list.kind() != Kind::STMT_LIST)
@@ -62,7 +62,7 @@ impl Templates {
     }
 }
 
-fn is_method_in_body(program: &Program, unit: &Unit, list: Node) -> bool {
+fn is_method_in_body(program: &ProgramIndex, unit: &Unit, list: Node) -> bool {
     let ([first, .., last], Some(before)) = (unit.node.tokens(), unit.node.token_before()) else {
         return false;
     };

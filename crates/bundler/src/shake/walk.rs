@@ -5,13 +5,13 @@ use std::collections::{HashSet, VecDeque};
 use super::facts::{Fact, Facts, MemberUse, Reason};
 use super::rules::KeepRules;
 use crate::names::{
-    Callee, Definition, ImportForm, Mention, Namespace, Path, Program, Resolution, ScopeId, Sight,
-    Site, Unit, UnitId, UnitKind,
+    Callee, Definition, ImportForm, Mention, Namespace, Path, ProgramIndex, Resolution, ScopeId,
+    Sight, Site, Unit, UnitId, UnitKind,
 };
 use crate::syntax::{Kind, Node};
 
 pub struct Marker<'p, 'a> {
-    program: &'p Program<'a>,
+    program: &'p ProgramIndex<'a>,
     pub rules: KeepRules<'p, 'a>,
     pub facts: Facts<'a>,
     /// By unit; `None` for a dead one.
@@ -22,7 +22,7 @@ pub struct Marker<'p, 'a> {
 }
 
 impl<'p, 'a> Marker<'p, 'a> {
-    pub fn from_main(program: &'p Program<'a>) -> Self {
+    pub fn from_main(program: &'p ProgramIndex<'a>) -> Self {
         let mut walk = Self {
             program,
             rules: KeepRules::new(program),

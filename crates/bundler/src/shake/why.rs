@@ -5,7 +5,7 @@ use std::iter::successors;
 
 use super::{Marks, Reason};
 use crate::error::{Error, Result};
-use crate::names::{Program, UnitId, UnitKind};
+use crate::names::{ProgramIndex, UnitId, UnitKind};
 use crate::source::shown;
 
 /// A name such as `new` may have hundreds of owners.
@@ -13,7 +13,7 @@ const MAX_CHAINS: usize = 5;
 
 impl Marks {
     /// `name` is the end of a path: `new`, `Grid::new`, `kit::grid` or a crate's name.
-    pub fn why(&self, program: &Program, name: &str) -> Result<String> {
+    pub fn why(&self, program: &ProgramIndex, name: &str) -> Result<String> {
         let (kept, dropped): (Vec<UnitId>, Vec<UnitId>) =
             named(program, name).into_iter().partition(|&id| self.is_live(id));
         if kept.is_empty() && dropped.is_empty() {
@@ -39,7 +39,7 @@ impl Marks {
         Ok(paragraphs.join("\n"))
     }
 
-    fn chain(&self, program: &Program, id: UnitId) -> String {
+    fn chain(&self, program: &ProgramIndex, id: UnitId) -> String {
         let link = |id: UnitId| Some((id, self.reason(id)?));
         let mut links: Vec<_> = successors(link(id), |(_, reason)| link(reason.cause()?)).collect();
         links.retain(|&(id, _)| !matches!(program[id].kind, UnitKind::Expansion | UnitKind::Use));
@@ -57,7 +57,7 @@ impl Marks {
     }
 }
 
-fn named(program: &Program, name: &str) -> Vec<UnitId> {
+fn named(program: &ProgramIndex, name: &str) -> Vec<UnitId> {
     let wanted = name.trim_end_matches(['!', '(', ')']).replace('-', "_").replace("r#", "");
     let wanted: Vec<&str> = wanted.trim_start_matches("::").split("::").collect();
     let is_match = |id: UnitId| {

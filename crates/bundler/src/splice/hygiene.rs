@@ -9,7 +9,7 @@ use crate::Edition;
 use crate::error::Result;
 use crate::krate::CrateId;
 use crate::macros::docs;
-use crate::source::{Edits, Source};
+use crate::source::{Edits, SourceText};
 use crate::syntax::{Kind, Node, Token, Tree, lex, tree_len};
 
 /// What the recorder appends to a word that is the macro's own.
@@ -105,7 +105,7 @@ impl Written {
                 _ => {}
             }
         }
-        Ok(Source::from(self.text.as_str()).edited(edits)?.text().to_owned())
+        Ok(SourceText::from(self.text.as_str()).edited(edits)?.text().to_owned())
     }
 }
 

@@ -12,7 +12,7 @@ use layout::lay_out;
 
 use crate::error::{Error, Result};
 use crate::krate::{Crate, Role};
-use crate::source::Source;
+use crate::source::SourceText;
 use crate::syntax::{Kind, Node, Token, Tree, lex, tree_len};
 
 /// Where an expansion goes, and what has to hold there.
@@ -81,7 +81,7 @@ impl Hole {
     }
 
     /// The text for it. All of that is blamed on the place of the call.
-    pub fn fill(&self, written: Written, krate: &Crate) -> Result<Source> {
+    pub fn fill(&self, written: Written, krate: &Crate) -> Result<SourceText> {
         let (text, place) = (krate.source.text(), krate.source.place(self.range.start));
         let later = text.get(self.later.clone()).unwrap_or_default();
         let plain = written.without_clashes(later, krate.edition)?;
@@ -99,7 +99,7 @@ impl Hole {
                 let is_whole = tree_len(&tokens) == tokens.len() && !plain.starts_with('{');
                 let value = lay_out(&plain, &tokens, indent);
                 let value = if is_operand && !is_whole { format!("({value})") } else { value };
-                return Ok(Source::standing_for(place, self.cfgs.clone() + &value));
+                return Ok(SourceText::standing_for(place, self.cfgs.clone() + &value));
             }
             Shape::Items => TopEntryPoint::MacroItems,
             Shape::Statements { .. } => TopEntryPoint::MacroStmts,
@@ -123,7 +123,7 @@ impl Hole {
             }
             format!("{}{allow}{code}{end}", self.cfgs)
         });
-        Ok(Source::standing_for(place, parts.collect::<Vec<_>>().join(&format!("\n{indent}"))))
+        Ok(SourceText::standing_for(place, parts.collect::<Vec<_>>().join(&format!("\n{indent}"))))
     }
 }
 

@@ -10,7 +10,7 @@ pub use ra_ap_parser::SyntaxKind as Kind;
 
 pub use attribute::{Attribute, Truth, decide, select_arms};
 pub use token::{
-    Fragment, Token, lex, macro_arguments, parser_input, span, split_at_commas, tree_len,
+    Fragment, Token, lex, lists, macro_arguments, parser_input, span, split_at_commas, tree_len,
 };
 pub use tree::{Node, SyntaxError, Tree};
 pub use trivia::{Comment, comments, whole_lines};

@@ -226,3 +226,8 @@ pub fn macro_arguments(tokens: &[Token], is_chosen: impl Fn(&str) -> bool) -> Ve
     }
     ranges
 }
+
+/// Whether a word is one of a list that has spaces between them.
+pub fn lists(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}

@@ -9,7 +9,7 @@ use super::{Attribute, Kind, Token, lex, nesting, parser_input, span};
 use crate::Edition;
 use crate::error::Error;
 use crate::krate::CrateId;
-use crate::source::Source;
+use crate::source::SourceText;
 
 #[derive(Debug)]
 pub struct SyntaxError {
@@ -18,7 +18,7 @@ pub struct SyntaxError {
 }
 
 impl SyntaxError {
-    pub fn within(self, source: &Source) -> Error {
+    pub fn within(self, source: &SourceText) -> Error {
         Error::at(&source.place(self.offset), format!("syntax error: {}", self.message))
     }
 }
@@ -37,7 +37,11 @@ pub struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    pub fn of_file(source: &'a Source, krate: CrateId, edition: Edition) -> Result<Self, Error> {
+    pub fn of_file(
+        source: &'a SourceText,
+        krate: CrateId,
+        edition: Edition,
+    ) -> Result<Self, Error> {
         lex(source.text(), krate, edition)
             .and_then(|tokens| Self::parse(tokens, &TopEntryPoint::SourceFile))
             .map_err(|error| error.within(source))

@@ -8,7 +8,7 @@ use cargo_metadata::PackageId;
 
 use crate::Edition;
 use crate::error::Result;
-use crate::graph::{Graph, Target};
+use crate::graph::{CargoCrate, Graph};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CrateType {
@@ -39,7 +39,7 @@ pub struct CrateRecipe {
 
 impl CrateRecipe {
     /// A crate as Cargo would build it, but without its dependencies.
-    pub fn of(target: &Target, graph: &Graph) -> Result<Self> {
+    pub fn of(target: &CargoCrate, graph: &Graph) -> Result<Self> {
         let script = graph.build_output(target)?;
         let variables = target.cargo_variables().into_iter();
         let mut variables: Vec<_> = variables.map(|(name, value)| (name.into(), value)).collect();

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::krate::CrateId;
 use crate::load::module_path::{Folder, prefix};
 use crate::macros::{Macro, docs};
-use crate::source::{Edits, Source};
+use crate::source::{Edits, SourceText};
 use crate::splice::Written;
 use crate::syntax::{Kind, Token, Tree, lex, span, tree_len};
 
@@ -57,7 +57,7 @@ impl Gatherer<'_> {
     /// Replaces a call of `include!` or of an eager macro. False for any other call.
     pub(super) fn call(
         &mut self,
-        source: &Source,
+        source: &SourceText,
         call: &Call,
         folder: &Folder,
         edits: &mut Edits,
@@ -82,10 +82,10 @@ impl Gatherer<'_> {
 
     fn code_for(
         &mut self,
-        source: &Source,
+        source: &SourceText,
         call: &Call,
         folder: &Folder,
-    ) -> Result<Option<(Source, Content)>> {
+    ) -> Result<Option<(SourceText, Content)>> {
         let [name, _, _, arguments @ .., _] = call.from_name else { return Ok(None) };
         let place = source.place(name.start);
         let is_from_std = matches!(call.first_segment, Some("std" | "core"));
@@ -97,7 +97,7 @@ impl Gatherer<'_> {
         {
             let expansion = rules.as_ref().and_then(|rules| self.expansion(rules, call, source));
             let Some(text) = expansion else { return Ok(None) };
-            let text = Source::standing_for(place.clone(), text);
+            let text = SourceText::standing_for(place.clone(), text);
             let kind = self.content_of(&text);
             return Ok(Some((self.nested(&text, folder, &place, kind)?, kind)));
         }
@@ -111,11 +111,11 @@ impl Gatherer<'_> {
             return Ok(None);
         };
         let text = read_text(&path).map_err(|cause| Error::at(&place, cause))?;
-        let kind = self.content_of(&Source::of_file(&path, &text));
+        let kind = self.content_of(&SourceText::of_file(&path, &text));
         Ok(Some((self.file(&path, &Folder::beside(&path), &place, kind)?, kind)))
     }
 
-    fn expansion(&self, rules: &str, call: &Call, source: &Source) -> Option<String> {
+    fn expansion(&self, rules: &str, call: &Call, source: &SourceText) -> Option<String> {
         let rules = lex(rules, DEFINITION, self.settings.target.edition).ok()?;
         let spelled = docs::spell_out(call.from_name, source.text());
         let from_name = spelled.as_deref().unwrap_or(call.from_name);
@@ -126,7 +126,7 @@ impl Gatherer<'_> {
     }
 
     /// A text that parses as neither counts as what its first word suggests, for the error's sake.
-    fn content_of(&self, source: &Source) -> Content {
+    fn content_of(&self, source: &SourceText) -> Content {
         let Ok(tokens) = self.lex(source) else { return Content::Items };
         let parses = |entry| Tree::parse(tokens.clone(), &entry).is_ok();
         let starts_like_item = tokens.first().is_none_or(|t| t.is_word() || t.kind == Kind::POUND);

@@ -18,7 +18,7 @@ use super::{Settings, anonymous, branches};
 use crate::Edition;
 use crate::error::{Error, Result};
 use crate::krate::CrateId;
-use crate::source::{Edits, Place, Source, shown};
+use crate::source::{Edits, Place, SourceText, shown};
 use crate::syntax::{Kind, Token, Tree, Truth, lex, span, tree_len, whole_lines};
 
 const MAX_DEPTH: usize = 128;
@@ -38,22 +38,22 @@ impl<'g> Gatherer<'g> {
         Self { settings, open_files: Vec::new(), depth: 0, macros: HashMap::new() }
     }
 
-    pub fn gather(settings: Settings<'g>) -> Result<Source> {
+    pub fn gather(settings: Settings<'g>) -> Result<SourceText> {
         let mut this = Self::new(settings);
         let root = &settings.target.root_file;
         let source = read_text(root).map_err(Error::Refused)?;
         this.open_files.extend(root.canonicalize());
-        let whole = this.items(&Source::of_file(root, &source), &Folder::beside(root))?;
+        let whole = this.items(&SourceText::of_file(root, &source), &Folder::beside(root))?;
         if settings.target.is_binary { Ok(whole) } else { this.lower_root_cfgs(whole) }
     }
 
     /// For a gathered crate in which a macro call has been replaced by its expansion.
-    pub fn again(settings: Settings<'g>, source: &Source) -> Result<Source> {
+    pub fn again(settings: Settings<'g>, source: &SourceText) -> Result<SourceText> {
         Self::new(settings).items(source, &Folder::beside(&settings.target.root_file))
     }
 
     /// A false `#![cfg]` leaves a crate empty, but would remove the module that it becomes.
-    fn lower_root_cfgs(&self, source: Source) -> Result<Source> {
+    fn lower_root_cfgs(&self, source: SourceText) -> Result<SourceText> {
         if !source.text().contains("#![cfg") {
             return Ok(source);
         }
@@ -72,7 +72,7 @@ impl<'g> Gatherer<'g> {
         folder: &Folder,
         from: &Place,
         kind: Content,
-    ) -> Result<Source> {
+    ) -> Result<SourceText> {
         let text = read_text(path).map_err(|cause| Error::at(from, cause))?;
         self.settings.note_read(path);
         let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
@@ -80,18 +80,18 @@ impl<'g> Gatherer<'g> {
             return Err(Error::at(from, format!("{} includes itself", shown(&identity).display())));
         }
         self.open_files.push(identity);
-        let source = self.nested(&Source::of_file(path, &text), folder, from, kind);
+        let source = self.nested(&SourceText::of_file(path, &text), folder, from, kind);
         self.open_files.pop();
         source
     }
 
     fn nested(
         &mut self,
-        source: &Source,
+        source: &SourceText,
         folder: &Folder,
         from: &Place,
         kind: Content,
-    ) -> Result<Source> {
+    ) -> Result<SourceText> {
         if self.depth == MAX_DEPTH {
             return Err(Error::at(
                 from,
@@ -107,7 +107,7 @@ impl<'g> Gatherer<'g> {
         result
     }
 
-    fn items(&mut self, source: &Source, folder: &Folder) -> Result<Source> {
+    fn items(&mut self, source: &SourceText, folder: &Folder) -> Result<SourceText> {
         let named = match self.settings.target.edition {
             Edition::E2015 => &source.edited(anonymous::name_parameters(&self.lex(source)?))?,
             _ => source,
@@ -115,8 +115,8 @@ impl<'g> Gatherer<'g> {
         self.configured(&branches::open(named, self.settings)?, &TopEntryPoint::SourceFile, folder)
     }
 
-    fn expression(&mut self, source: &Source, folder: &Folder) -> Result<Source> {
-        let mut wrapped = Source::from("(");
+    fn expression(&mut self, source: &SourceText, folder: &Folder) -> Result<SourceText> {
+        let mut wrapped = SourceText::from("(");
         wrapped.push(self.configured(source, &TopEntryPoint::Expr, folder)?);
         wrapped.push(if wrapped.text().contains("//") { "\n)" } else { ")" });
         Ok(wrapped)
@@ -124,10 +124,10 @@ impl<'g> Gatherer<'g> {
 
     fn configured(
         &mut self,
-        source: &Source,
+        source: &SourceText,
         entry: &TopEntryPoint,
         folder: &Folder,
-    ) -> Result<Source> {
+    ) -> Result<SourceText> {
         let tree = Tree::parse(self.lex(source)?, entry).map_err(|error| error.within(source))?;
         let mut configurer = Configurer::new(self.settings, source.text());
         configurer.node(tree.root());
@@ -140,13 +140,13 @@ impl<'g> Gatherer<'g> {
         source.edited(edits)
     }
 
-    fn lex<'s>(&self, source: &'s Source) -> Result<Vec<Token<'s>>> {
+    fn lex<'s>(&self, source: &'s SourceText) -> Result<Vec<Token<'s>>> {
         lex(source.text(), ANY_CRATE, self.settings.target.edition).map_err(|e| e.within(source))
     }
 
     fn tokens(
         &mut self,
-        source: &Source,
+        source: &SourceText,
         tokens: &[Token],
         folder: &Folder,
         edits: &mut Edits,
@@ -188,7 +188,7 @@ impl<'g> Gatherer<'g> {
 
     fn module(
         &mut self,
-        source: &Source,
+        source: &SourceText,
         declaration: &Declaration,
         folder: &Folder,
         in_macro: bool,
@@ -197,7 +197,7 @@ impl<'g> Gatherer<'g> {
         let place = source.place(declaration.name.start);
         let choices = folder.files_of(declaration).map_err(|cause| Error::at(&place, cause))?;
         let ends_line = source.text()[span(declaration.tokens).end..].starts_with('\n');
-        let mut text = Source::default();
+        let mut text = SourceText::default();
         for choice in &choices {
             // Whether a missing file matters is for the macro, or the judge's compiler, to decide.
             let may_be_missing = choice.when != Truth::Known(true) || declaration.is_conditional();

@@ -10,7 +10,7 @@ use crate::graph::Graph;
 use crate::krate::CrateId;
 use crate::load::files::{read_bytes, read_text};
 use crate::load::settings::{Settings, Variable};
-use crate::names::{Callee, Program, UnitId, UnitKind};
+use crate::names::{Callee, ProgramIndex, UnitId, UnitKind};
 use crate::source::Place;
 use crate::syntax::{Token, span, split_at_commas};
 
@@ -40,7 +40,7 @@ pub fn plan(wishes: &mut Wishes, settings: &BTreeMap<CrateId, Settings>) -> Resu
 }
 
 /// A rule that takes a literal did not match the call, and must not match its value.
-fn as_argument(program: &Program, call: UnitId, value: String) -> String {
+fn as_argument(program: &ProgramIndex, call: UnitId, value: String) -> String {
     let is_concat = |id: UnitId| matches!(program[id].kind, UnitKind::Call(Callee::Std("concat")));
     match value.starts_with('"') || program.outward(call).any(is_concat) {
         true => format!("concat!({value})"),
@@ -49,7 +49,7 @@ fn as_argument(program: &Program, call: UnitId, value: String) -> String {
 }
 
 /// As rustc takes it: a call in a macro's body stands where that macro was called.
-fn place_of(program: &Program, call: UnitId) -> Place {
+fn place_of(program: &ProgramIndex, call: UnitId) -> Place {
     let calls = program.outward(call).filter(|&id| matches!(program[id].kind, UnitKind::Call(_)));
     let firsts: Vec<&Token> = calls.map(|id| &program[id].bare_call()[0]).collect();
     let outermost = program.outward(call).find(|&id| !program[id].is_expanded).unwrap_or(call);
@@ -63,7 +63,7 @@ fn beside(place: &Place, name: &str) -> PathBuf {
 }
 
 fn value(
-    program: &Program,
+    program: &ProgramIndex,
     call: UnitId,
     name: &str,
     settings: Settings,
@@ -109,7 +109,7 @@ fn as_cargo_passes<'p>(path: &'p Path, graph: &Graph) -> &'p Path {
     path.strip_prefix(&graph.workspace_root).unwrap_or(path)
 }
 
-fn module_path(program: &Program, unit: UnitId) -> String {
+fn module_path(program: &ProgramIndex, unit: UnitId) -> String {
     let outward = program.outward(unit).map(|id| &program[id]);
     let modules = outward.filter(|unit| matches!(unit.kind, UnitKind::Module(_)));
     let mut names: Vec<String> = modules.filter_map(|unit| unit.name.map(str::to_owned)).collect();
@@ -119,7 +119,7 @@ fn module_path(program: &Program, unit: UnitId) -> String {
 }
 
 /// Why the file that a call of `include!` or its kin names cannot be read, if it names one.
-pub fn unreadable_file(program: &Program, call: UnitId) -> Option<String> {
+pub fn unreadable_file(program: &ProgramIndex, call: UnitId) -> Option<String> {
     let name = program[call].arguments().first()?.string()?;
     read_bytes(&beside(&place_of(program, call), &name)).err()
 }

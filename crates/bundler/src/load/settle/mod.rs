@@ -21,7 +21,7 @@ use super::settings::Settings;
 use crate::error::Result;
 use crate::graph::Graph;
 use crate::krate::{Crate, CrateEdits, CrateId, Role};
-use crate::names::{Callee, Forest, Mention, Program, Unit, UnitId, UnitKind};
+use crate::names::{Callee, Forest, Mention, ProgramIndex, Unit, UnitId, UnitKind};
 use crate::syntax::{Kind, Token, tree_len};
 
 /// How many levels of macro calls may be replaced by their expansions.
@@ -39,7 +39,7 @@ pub fn settle(crates: &mut [Crate], graph: &Graph) -> Result<()> {
 
     for round in 0.. {
         let forest = Forest::default();
-        let program = Program::index_under(crates, &forest, &cfgs)?;
+        let program = ProgramIndex::index_under(crates, &forest, &cfgs)?;
         let mut wishes = Wishes::new(&program, graph);
         constants::plan(&mut wishes, &settings)?;
         predicates::plan(&mut wishes);
@@ -92,7 +92,7 @@ struct Wish {
 }
 
 struct Wishes<'p, 'a> {
-    program: &'p Program<'a>,
+    program: &'p ProgramIndex<'a>,
     graph: &'p Graph,
     by_range: BTreeMap<(CrateId, usize, usize), Vec<Wish>>,
     /// Units that need an edit, but have no place for it.
@@ -101,7 +101,7 @@ struct Wishes<'p, 'a> {
 }
 
 impl<'p, 'a> Wishes<'p, 'a> {
-    fn new(program: &'p Program<'a>, graph: &'p Graph) -> Self {
+    fn new(program: &'p ProgramIndex<'a>, graph: &'p Graph) -> Self {
         let calls = program.units().map(|(_, unit)| unit);
         let quotes =
             calls.filter(|unit| matches!(unit.kind, UnitKind::Call(Callee::Std("stringify"))));
@@ -150,7 +150,7 @@ impl<'p, 'a> Wishes<'p, 'a> {
 
 /// Cuts from an exported macro what is switched off in every crate that calls it.
 fn trim_exported_macros(
-    program: &Program,
+    program: &ProgramIndex,
     settings: &BTreeMap<CrateId, Settings>,
     edits: &mut CrateEdits,
 ) {
@@ -175,7 +175,7 @@ fn trim_exported_macros(
 
 /// Each `mod name;` in a macro's arguments was given its file. That goes again if no expansion
 /// makes a module of it, as for the other platforms in a `cfg_if!`.
-fn empty_unused_files(program: &Program, edits: &mut CrateEdits) {
+fn empty_unused_files(program: &ProgramIndex, edits: &mut CrateEdits) {
     let mut used = HashSet::new();
     for (_, unit) in program.units() {
         match unit.kind {

@@ -4,7 +4,7 @@
 
 use super::{Wish, Wishes};
 use crate::graph::Graph;
-use crate::names::{Callee, Program, UnitId, UnitKind};
+use crate::names::{Callee, ProgramIndex, UnitId, UnitKind};
 use crate::syntax::{Attribute, Kind, Token, Truth, select_arms, span, split_at_commas, tree_len};
 
 type Predicate<'a> = &'a [Token<'a>];
@@ -59,7 +59,7 @@ fn plan_part(wishes: &mut Wishes, id: UnitId, predicate: Predicate) {
 /// An option that is set by a feature or a build script. A bundle has neither, so what they leave
 /// unset needs no edit.
 fn set_by_cargo<'a>(
-    program: &Program,
+    program: &ProgramIndex,
     id: UnitId,
     predicate: Predicate<'a>,
     graph: &Graph,
@@ -76,7 +76,11 @@ fn set_by_cargo<'a>(
 }
 
 /// A cfg that a unit still tests, and that Cargo sets but no judge will.
-pub fn cargo_cfg_in<'a>(program: &Program<'a>, id: UnitId, graph: &Graph) -> Option<&'a Token<'a>> {
+pub fn cargo_cfg_in<'a>(
+    program: &ProgramIndex<'a>,
+    id: UnitId,
+    graph: &Graph,
+) -> Option<&'a Token<'a>> {
     read_by(program, id).into_iter().find_map(|it| set_by_cargo(program, id, it, graph))?.first()
 }
 
@@ -98,7 +102,7 @@ fn options(predicate: Predicate<'_>) -> Vec<Predicate<'_>> {
 }
 
 /// The predicates that rustc reads in a unit, but for attributes outside any macro.
-fn read_by<'a>(program: &Program<'a>, id: UnitId) -> Vec<Predicate<'a>> {
+fn read_by<'a>(program: &ProgramIndex<'a>, id: UnitId) -> Vec<Predicate<'a>> {
     let unit = &program[id];
     match unit.kind {
         UnitKind::Call(Callee::Std("cfg")) => vec![unit.arguments()],
@@ -127,7 +131,7 @@ fn in_attribute<'a>(meta: &'a [Token<'a>]) -> Vec<Predicate<'a>> {
 }
 
 /// Without an expansion, we go by the look of the call and of the macros that it may reach.
-fn guessed<'a>(program: &Program<'a>, call: UnitId) -> Vec<Predicate<'a>> {
+fn guessed<'a>(program: &ProgramIndex<'a>, call: UnitId) -> Vec<Predicate<'a>> {
     let macros = program.words_behind(call).1;
     let bodies = macros.iter().flat_map(|&id| crate::macros::sides(program[id].arguments()));
     let bodies: Vec<&[Token]> = bodies.map(|[_, body]| body).collect();

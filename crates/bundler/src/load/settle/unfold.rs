@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use crate::krate::{CrateEdits, CrateId};
-use crate::names::{Callee, Program, UnitId, UnitKind};
-use crate::source::Source;
+use crate::names::{Callee, ProgramIndex, UnitId, UnitKind};
+use crate::source::SourceText;
 use crate::splice::{Hole, Written};
 
 /// The edits, and the crates that they change. A call that cannot be written out is left.
 pub fn calls_leading_to(
-    program: &Program,
+    program: &ProgramIndex,
     units: &BTreeSet<UnitId>,
 ) -> (CrateEdits, BTreeSet<CrateId>) {
     let is_expanded_call =
@@ -28,7 +28,7 @@ pub fn calls_leading_to(
     (edits, changed)
 }
 
-fn written_out(program: &Program, call: UnitId, hole: &Hole) -> Option<Source> {
+fn written_out(program: &ProgramIndex, call: UnitId, hole: &Hole) -> Option<SourceText> {
     let krate = program.crate_of(call);
     let &[expansion] = &program[call].children[..] else { return None };
     let root = |home: CrateId| match krate.dependencies.iter().find(|&(_, &id)| id == home) {

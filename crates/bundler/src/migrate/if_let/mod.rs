@@ -17,7 +17,7 @@ use super::builds::Builds;
 use crate::Edition;
 use crate::error::Result;
 use crate::krate::{Crate, CrateId, Role};
-use crate::names::{Forest, Program, Unit, UnitKind};
+use crate::names::{Forest, ProgramIndex, Unit, UnitKind};
 use crate::source::Edits;
 use crate::syntax::{Kind, Node};
 
@@ -77,7 +77,7 @@ impl IfLets {
             return Ok(found);
         }
         let forest = Forest::default();
-        let program = Program::index(crates, &forest)?;
+        let program = ProgramIndex::index(crates, &forest)?;
         let rewriter = Rewriter::new(&program);
         let is_tree =
             |unit: &&Unit| unit.parent.is_none() || matches!(unit.kind, UnitKind::Expansion);

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use crate::krate::CrateId;
-use crate::names::{Program, UnitKind};
+use crate::names::{ProgramIndex, UnitKind};
 use crate::source::Edits;
 use crate::syntax::{Kind, Node, Token, span};
 
@@ -52,13 +52,13 @@ impl Outline<'_> {
 }
 
 pub struct Rewriter<'p, 'a> {
-    program: &'p Program<'a>,
+    program: &'p ProgramIndex<'a>,
     /// The macro calls that leave a loop around them, by their first token.
     jumping_calls: HashSet<(CrateId, usize)>,
 }
 
 impl<'p, 'a> Rewriter<'p, 'a> {
-    pub fn new(program: &'p Program<'a>) -> Self {
+    pub fn new(program: &'p ProgramIndex<'a>) -> Self {
         let expansions =
             program.units().filter(|(_, unit)| matches!(unit.kind, UnitKind::Expansion));
         let jumping = expansions.filter(|(_, unit)| jumps_out_of(unit.node).next().is_some());

@@ -5,7 +5,7 @@ mod choice;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::graph::{Package, Target};
+use crate::graph::{CargoCrate, Package};
 
 /// It stands once in a bundle, after all the crates.
 pub const MIT: &str = include_str!("MIT.txt");
@@ -23,7 +23,7 @@ const CONDITIONS: [(&str, &str, &str); 4] = [
 const MARKS_CHANGES: [&str; 3] = ["Apache", "MPL", "Zlib"];
 
 /// A crate's name, version and licence, its copyright lines, and all else that the licence asks for.
-pub fn notice(target: &Target) -> Vec<String> {
+pub fn notice(target: &CargoCrate) -> Vec<String> {
     let package = &target.package;
     let licence = match (&package.license, &package.license_file) {
         (Some(expression), _) => expression.clone(),
@@ -109,7 +109,7 @@ struct LegalFile {
 }
 
 /// Those in the crate's folder, or else at the top of the repository that it was checked out with.
-fn legal_files(target: &Target) -> Vec<LegalFile> {
+fn legal_files(target: &CargoCrate) -> Vec<LegalFile> {
     let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
     let is_legal =
         |path: &PathBuf| ["LICEN", "COPY", "NOTICE"].iter().any(|it| name(path).starts_with(it));
@@ -134,7 +134,7 @@ fn read(path: &Path) -> String {
 }
 
 /// From the licence files, and from the comment that opens the crate's root file.
-fn copyrights(target: &Target, files: &[LegalFile]) -> Vec<String> {
+fn copyrights(target: &CargoCrate, files: &[LegalFile]) -> Vec<String> {
     let root = read(&target.root_file);
     let opening = root.lines().take_while(|line| line.starts_with("//"));
     let lines = files.iter().flat_map(|file| file.text.lines()).chain(opening);
