@@ -62,10 +62,14 @@ fn complete_searches_are_right(#[case] search: fn(&Maze) -> Option<u32>) {
     }
 }
 
+fn by_shortcuts(board: &Board) -> Option<Option<u32>> {
+    shortcuts::fewest_moves(board, &Layer::without_leaps(board)).map(Some)
+}
+
 /// A stage that may give up returns `None` for that, and must settle its share of the mazes.
 #[rstest]
 #[case::direct(|board: &Board| direct::fewest_moves(board).map(Some), 300)]
-#[case::shortcuts(|board: &Board| shortcuts::fewest_moves(board, &Layer::without_leaps(board)).map(Some), 300)]
+#[case::shortcuts(by_shortcuts, 300)]
 #[case::walled_in(|board: &Board| board.is_goal_walled_in().then_some(None), 100)]
 fn quick_answers_are_right(#[case] stage: fn(&Board) -> Option<Option<u32>>, #[case] least: u32) {
     let mut settled = 0;

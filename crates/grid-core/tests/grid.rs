@@ -60,9 +60,9 @@ fn blame(mistake: impl FnOnce() + UnwindSafe) -> (String, String) {
 #[case::start(|| _ = counting().flood([OUTSIDE], Move::SIDES, |_| true))]
 #[case::distance(|| _ = counting().flood([], Move::SIDES, |_| true).distance(OUTSIDE))]
 #[case::label(|| _ = counting().components(Move::SIDES, |_| true).label(OUTSIDE))]
-#[case::bfs(|| _ = bfs((SIZE, 2), [(Pos::ORIGIN, 0)], |_, next| next.push((OUTSIDE, 0)), |_| false))]
+#[case::bfs(|| _ = bfs((SIZE, 2), [(Pos::ORIGIN, 0)], |_, to| to.push((OUTSIDE, 0)), |_| false))]
 #[case::components(|| _ = components(SIZE, [Pos::ORIGIN], |_, next| next.push(OUTSIDE)))]
-#[case::dijkstra(|| _ = dijkstra(SIZE, [Pos::ORIGIN], |_, next| next.push((OUTSIDE, 1)), |_| false))]
+#[case::dijkstra(|| _ = dijkstra(SIZE, [Pos::ORIGIN], |_, to| to.push((OUTSIDE, 1)), |_| false))]
 #[case::zero_one(|| _ = zero_one_bfs(SIZE, [OUTSIDE], |_, _| {}, |_| false))]
 fn a_position_outside_is_blamed_on_the_caller(#[case] mistake: fn()) {
     let message = "Pos { row: 0, col: 3 } is outside Size { rows: 2, cols: 3 }";

@@ -117,7 +117,7 @@ fn with_costs(edges: &[Edge], cost: impl Fn(u64) -> u64) -> Vec<Edge> {
     edges.iter().map(|&(from, to, cell)| (from, to, cost(cell))).collect()
 }
 
-/// Moves that are too long for any grid, and then a knight's. They make more than a byte can number.
+/// More moves than a cell's mark can tell apart: many too long for any grid, then a knight's.
 fn very_many_moves() -> [Move; 140] {
     let too_long = [Move::new(isize::MIN, 0), Move::new(isize::MAX, 1), Move::new(0, isize::MIN)];
     std::array::from_fn(|n| if n < 132 { too_long[n % 3] } else { Move::KNIGHT[n - 132] })

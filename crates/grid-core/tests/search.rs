@@ -49,12 +49,6 @@ fn a_knight_on_three_by_three_reaches(#[case] goal: Pos, #[case] moves: Option<u
 
 #[test]
 #[should_panic(expected = "is outside")]
-fn an_index_never_wraps_into_the_next_row() {
-    let _ = Grid::filled(SIZE, 0)[Pos::new(0, SIZE.cols)];
-}
-
-#[test]
-#[should_panic(expected = "is outside")]
 fn a_state_never_wraps_into_the_next_cell() {
     bfs((SIZE, 2), [(Pos::ORIGIN, 2)], |_, _| {}, |_| false);
 }

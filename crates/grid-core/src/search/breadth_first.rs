@@ -108,7 +108,7 @@ impl<S: Space> Spread<S> {
     }
 }
 
-/// Fills the next layer. In a function of its own, the compiler knows that the lists do not overlap.
+/// Fills the next layer. As parameters, the lists are known to the compiler not to overlap.
 #[inline(never)]
 #[track_caller]
 fn expand<S: Space>(

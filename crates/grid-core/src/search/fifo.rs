@@ -18,6 +18,7 @@ impl<T: Copy + Default> Fifo<T> {
         self.tail - self.head
     }
 
+    /// Empties the queue, and returns what it held.
     #[inline(always)]
     pub fn take_all(&mut self) -> &[T] {
         &self.slots[std::mem::take(&mut self.head)..std::mem::take(&mut self.tail)]
@@ -41,7 +42,7 @@ impl<T: Copy + Default> Fifo<T> {
         Room { slots, used: 0, tail: &mut self.tail }
     }
 
-    /// Moves the waiting items to the front, with so much room after them that this is seldom needed.
+    /// Moves the waiting items to the front, with enough room after them to make this rare.
     #[cold]
     fn compact(&mut self, room: usize) {
         self.slots.copy_within(self.head..self.tail, 0);

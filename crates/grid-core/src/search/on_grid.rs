@@ -1,6 +1,6 @@
 //! The commonest searches, where what a move does depends only on the cell that it enters.
 
-use super::components::Components;
+use super::components::{Components, Tally};
 use super::radix_queue::RadixQueue;
 use super::tables::{Numbers, push_if};
 use super::walk::Walk;
@@ -105,22 +105,21 @@ impl<T> Grid<T> {
         is_open: impl Fn(&T) -> bool,
     ) -> Components<Size> {
         let (mut walk, area) = (Walk::new(self, moves, is_open), self.size().area());
-        let (mut distances, mut labels, mut sizes) =
-            (Numbers::new(area), Numbers::new(area), Vec::new());
+        let (mut distances, mut tally) = (Numbers::new(area), Tally::new(area));
         for start in 0..area {
             if walk.is_open(start) {
-                let (label, mut size) = (sizes.len() as u64, 1);
+                let mut size = 1;
+                tally.add_member(start);
                 walk.mark_start(start);
-                labels.store(start, label);
                 walk.enter_neighbours(start, moves);
                 walk.spread(moves, |cell, distance| {
                     distances.store(cell, distance);
-                    labels.store(cell, label);
+                    tally.add_member(cell);
                     size += 1;
                 });
-                sizes.push(size);
+                tally.end_component(size);
             }
         }
-        Components::new(walk.finish(moves, distances), labels, sizes)
+        Components::new(walk.finish(moves, distances), tally)
     }
 }

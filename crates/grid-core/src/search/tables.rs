@@ -25,7 +25,7 @@ impl Flags {
     }
 }
 
-/// A `u64` for each state, at first 0. All take as many bytes as the largest needs, and at least two.
+/// A `u64` for each state, at first 0. All take as many bytes as the largest, or at least two.
 #[derive(Clone, Debug)]
 pub struct Numbers {
     low_bits: Vec<u16>,
