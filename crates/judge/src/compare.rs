@@ -60,12 +60,22 @@ impl Comparison {
             format!("expected {}", show(expected)),
             format!("found    {}", show(found)),
         ];
-        let looser = Strictness::NAMED.into_iter().skip(self.strictness as usize + 1);
-        let mut passing = looser.filter(|&(_, strictness)| {
-            Self { strictness, ..self }.first_places(&output, &answer).is_none()
-        });
-        details.extend(passing.next().map(|(key, _)| format!("compare = \"{key}\" would pass it")));
+        let has_reals =
+            [found, expected].iter().any(|it| it.line.is_some_and(|it| it.contains(&b'.')));
+        let mut looser = self.looser(has_reals);
+        let passing = looser.find(|(_, looser)| looser.first_places(&output, &answer).is_none());
+        details.extend(passing.map(|(key, _)| format!("{key} would pass it")));
         Some(Difference { output_line: found.row, answer_line: expected.row, details })
+    }
+
+    /// Each key that would pass more, as it is written.
+    fn looser(self, has_reals: bool) -> impl Iterator<Item = (String, Self)> {
+        let named = Strictness::NAMED.into_iter().skip(self.strictness as usize + 1);
+        let named = named.map(move |(name, it)| {
+            (format!("compare = \"{name}\""), Self { strictness: it, ..self })
+        });
+        let usual = ("tolerance = 1e-6".to_owned(), Self { tolerance: Some(1e-6), ..self });
+        named.chain((has_reals && self.tolerance.is_none()).then_some(usual))
     }
 
     fn first_places<'a>(
@@ -246,6 +256,14 @@ mod tests {
     fn tolerance_compares_reals(#[case] output: &str, #[case] answer: &str, #[case] same: bool) {
         let difference = first_difference(output.as_bytes(), answer.as_bytes(), Some(1e-6));
         assert_eq!(difference.is_none(), same);
+    }
+
+    #[rstest]
+    #[case::reals("0.3333333333", "0.333333", true)]
+    #[case::large_integers("10000001", "10000000", false)]
+    fn a_tolerance_is_suggested_for(#[case] output: &str, #[case] answer: &str, #[case] is: bool) {
+        let details = first_difference(output.as_bytes(), answer.as_bytes(), None).unwrap();
+        assert_eq!(details.contains(&"tolerance = 1e-6 would pass it".to_owned()), is);
     }
 
     #[test]

@@ -41,6 +41,11 @@ incremental = false
 strip = true
 ";
 
+const SMALL_LABS: &str = r#"# Every problem's test and lab link this.
+[profile.test.package.gridjump-judge]
+opt-level = "s"
+"#;
+
 const GRID_CORE: &str = r#"[package]
 name = "grid-core"
 description = "Input, output, grids and search for online-judge problems"
@@ -90,7 +95,10 @@ pub fn run(args: Args) -> Result<Outcome> {
         has_grid_core = home.dependency("grid-core", &root).is_some();
         to_add = lacks(&home, args.from.as_deref());
     } else {
-        let lab = args.from.as_deref().map(|url| format!("{}\n{}", lab_line(url), lab_patch(url)));
+        let lab = args
+            .from
+            .as_deref()
+            .map(|url| [&lab_line(url), &lab_patch(url), SMALL_LABS].join("\n"));
         let lab = lab.unwrap_or_default();
         create(root.join("Cargo.toml"), &format!("{WORKSPACE}{lab}\n{SMALL_TESTS}"))?;
     }
@@ -131,6 +139,7 @@ fn lacks(home: &Home, lab_url: Option<&str>) -> Vec<String> {
         let is_elsewhere = home.member("grid-core").is_none()
             && home.setting(&["dependencies", "grid-core"]).is_some();
         parts.extend((!is_elsewhere).then(|| lab_patch(url)));
+        parts.push(SMALL_LABS.to_owned());
     }
     if lookup(&home.manifest, &["profile", "test"]).is_none() {
         parts.push(SMALL_TESTS.to_owned());

@@ -8,6 +8,7 @@ use gridjump_judge::{Case, Cases, Problem, Program, Verdict, Workspace, abridged
 
 use crate::compile::{self, Profile};
 use crate::console::{Console, short};
+use crate::invocation;
 use crate::judging::{self, Session, overflow};
 use crate::outcome::Outcome;
 use crate::selection::{self, Selection};
@@ -90,7 +91,12 @@ pub fn hear(problem: &Problem, options: &Options) -> Result<Hearing> {
             problem.binary(None)?;
         }
         let folder = short(options.cases.as_ref().unwrap_or(&problem.testdata));
-        writeln!(Console::Stdout, "{label}: no cases in {folder}; add NAME.in and NAME.out")?;
+        let answer = if session.rules.is_interactive() { "" } else { " --answer TEXT" };
+        let advice = match options.cases {
+            Some(_) => "add NAME.in and NAME.out".to_owned(),
+            None => format!("add one with `{} add-case {label} NAME{answer}`", invocation::xtask()),
+        };
+        writeln!(Console::Stdout, "{label}: no cases in {folder}; {advice}")?;
         return Ok(Hearing::NoCases);
     }
     if let Some(name) = &options.case {

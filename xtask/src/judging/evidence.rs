@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use gridjump_judge::messages::{Panic, gist};
-use gridjump_judge::{Case, Observation, abridged, plain};
+use gridjump_judge::{Case, Observation, abridged, plain, visible};
 
 use crate::console::short;
 use crate::files;
@@ -21,7 +21,7 @@ pub fn in_full(case: &Case, seen: &Observation, folder: &Path) -> Result<String>
         let path = folder.join(format!("{}.{name}", case.name));
         let kept = files::replace(&path, bytes).map(|()| short(&path).to_string());
         let kept = kept.unwrap_or_else(|error| format!("{error:#}"));
-        lines.push(format!("{name}{}: {}", size(bytes), abridged(kept.as_bytes())));
+        lines.push(format!("{name}{}: {}", size(bytes), visible(kept.as_bytes())));
         lines.extend(excerpt);
     };
 

@@ -75,10 +75,13 @@ fn main_rs(uses_grid_core: bool, is_interactive: bool) -> &'static str {
     }
 }
 
-/// A copy of grid-core is the user's, and may be older than our templates.
+/// The workspace's grid-core may be older than our templates, so it must be seen to have one.
 fn has_prelude(home: &Home) -> bool {
-    let root = home.member("grid-core").map(|member| member.folder.join("src/lib.rs"));
-    root.and_then(|path| fs::read_to_string(path).ok()).is_none_or(|text| text.contains("prelude"))
+    let path = home.setting(&["dependencies", "grid-core", "path"]).and_then(|it| it.as_str());
+    let member = home.member("grid-core").map(|member| member.folder.clone());
+    let folder = path.map(|path| home.root.join(path)).or(member);
+    let root = folder.and_then(|folder| fs::read_to_string(folder.join("src/lib.rs")).ok());
+    root.is_some_and(|text| text.contains("prelude"))
 }
 
 fn read_into(files: &mut Tree, folder: &Path, prefix: &str) -> Result<()> {

@@ -23,7 +23,7 @@ use crate::outcome::Outcome;
 const HELPER_LIMITS: Limits = Limits { time: Duration::from_secs(20), memory_bytes: 2 << 30 };
 /// The look for a smaller failure ends at whichever of these comes first.
 const MORE_INPUTS: u64 = 300;
-const MORE_TIME: Duration = Duration::from_secs(2);
+const MORE_TIME: Duration = Duration::from_secs(3);
 /// After this many, a generator that has printed only one input will print no other.
 const ENOUGH_REPEATS: u64 = 30;
 
@@ -86,9 +86,7 @@ impl Rig {
     /// How many distinct inputs were drawn, and the smallest that fails.
     fn search(&mut self, first_seed: u64, time: Duration) -> Result<(usize, Option<Failure>)> {
         if self.draw(first_seed)? != self.draw(first_seed)? {
-            note!(
-                "warning: the generator ignores its seed: one seed gave two inputs, so this run cannot be repeated"
-            );
+            note!("warning: the generator ignores its seed: one seed gave two inputs");
         }
         let (hasher, mut hashes) = (RandomState::new(), HashSet::new());
         let (start, mut drawn) = (Instant::now(), 0);
@@ -113,9 +111,7 @@ impl Rig {
             }
         }
         if hashes.len() == 1 {
-            note!(
-                "warning: the generator ignores its seed, its last argument: {drawn} seeds gave one input"
-            );
+            note!("warning: the generator ignores its seed: {drawn} seeds gave one input");
         }
         Ok((hashes.len(), smallest))
     }

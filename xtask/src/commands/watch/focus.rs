@@ -63,7 +63,8 @@ impl Focus {
         let below = path.strip_prefix(&self.root).unwrap_or(Path::new(&*name));
         let is_hidden =
             |part: &OsStr| part.to_string_lossy().starts_with('.') || part == "__pycache__";
-        let is_built = path.ancestors().any(|folder| folder.join("CACHEDIR.TAG").exists())
+        let mut folders = path.ancestors().take_while(|folder| !self.root.starts_with(folder));
+        let is_built = folders.any(|folder| folder.join("CACHEDIR.TAG").exists())
             || self.workspace.as_ref().is_some_and(|it| path.starts_with(&it.target_dir))
             || below.iter().next().is_some_and(|top| top.to_string_lossy().starts_with("target"));
         let is_source =

@@ -5,7 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::event::ModifyKind;
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::focus::Focus;
 use crate::console::short;
@@ -19,8 +20,12 @@ impl Observer {
     /// `report` gets each path that is written, made, renamed or removed.
     pub fn new(report: impl Fn(PathBuf) + Send + 'static) -> Result<Self> {
         let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            let change = event.into_iter().filter(|event| !event.kind.is_access());
-            change.flat_map(|event| event.paths).for_each(&report);
+            let Ok(Event { kind, paths, .. }) = event else { return };
+            // Some systems call a folder modified whenever a file in it is.
+            let is_edit =
+                kind.is_modify() && !matches!(kind, EventKind::Modify(ModifyKind::Name(_)));
+            let is_change = |path: &PathBuf| !(kind.is_access() || is_edit && path.is_dir());
+            paths.into_iter().filter(is_change).for_each(&report);
         });
         Ok(Self { watcher: watcher.context("cannot watch files")?, covered: BTreeSet::new() })
     }
