@@ -50,7 +50,8 @@ impl Candidate {
         // A `match` is as good as an `if let` in code that nobody reads.
         let is_worth_asking = !(is_up && is_third_party);
         let is_compiled = node.ancestors().chain([node]).all(|it| it.attribute("cfg").is_none());
-        let can_ask = is_worth_asking && is_compiled && !is_chain && !is_in_macro;
+        let hides_some = temporaries.iter().any(|node| node.kind() == Kind::MACRO_EXPR);
+        let can_ask = is_worth_asking && is_compiled && !(is_chain || is_in_macro || hides_some);
         Some(Self {
             rewrite: if is_up {
                 rewriter.as_match(node, first)

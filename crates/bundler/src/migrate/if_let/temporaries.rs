@@ -32,7 +32,7 @@ fn takes_any_some(pattern: Node) -> bool {
 fn collect<'a>(node: Node<'a>, is_held: bool, found: &mut Vec<Node<'a>>) {
     use Kind::*;
     let is_value = match node.kind() {
-        CALL_EXPR | METHOD_CALL_EXPR | MACRO_EXPR | RECORD_EXPR | TUPLE_EXPR | ARRAY_EXPR => true,
+        CALL_EXPR | METHOD_CALL_EXPR | RECORD_EXPR | TUPLE_EXPR | ARRAY_EXPR => true,
         AWAIT_EXPR | TRY_EXPR | BIN_EXPR | BLOCK_EXPR | IF_EXPR | MATCH_EXPR => true,
         // A unit struct, but no variable and no static.
         PATH_EXPR => node.tokens().last().is_some_and(|name| {
@@ -40,7 +40,8 @@ fn collect<'a>(node: Node<'a>, is_held: bool, found: &mut Vec<Node<'a>>) {
         }),
         _ => false,
     };
-    found.extend((is_held && is_value).then_some(node));
+    // Whatever becomes of a macro's value, its expansion may have temporaries of its own.
+    found.extend((is_held && is_value || node.kind() == MACRO_EXPR).then_some(node));
     for (index, child) in node.children().enumerate() {
         let is_held = match node.kind() {
             CLOSURE_EXPR | BLOCK_EXPR | IF_EXPR | MACRO_EXPR | PATH_EXPR => return,
