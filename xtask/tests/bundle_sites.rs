@@ -180,7 +180,8 @@ fn only_the_sites_platform_and_this_machines_stay(#[case] platform: &str, #[case
         "pub fn handle() -> Option<std::os::windows::io::RawHandle> { None }",
     );
     let main = "#[cfg(unix)] fn name() { print!(\"on_unix\") }
-        #[cfg(windows)] fn name() { win::handle(); print!(\"on_windows\") }
+        mod inner { #[cfg(windows)] pub fn handle() { win::handle(); } }
+        #[cfg(windows)] fn name() { inner::handle(); print!(\"on_windows\") }
         #[cfg(target_os = \"wasi\")] fn name() { print!(\"on_wasi\") }
         fn main() { name() }";
     scratch.package("p", "[target.'cfg(windows)'.dependencies]\nwin.path = '../win'", main);
@@ -191,6 +192,32 @@ fn only_the_sites_platform_and_this_machines_stay(#[case] platform: &str, #[case
     assert_eq!(ran.code, Some(0), "{ran:?}");
     let words = ["on_unix", "on_windows", "os::windows", "on_wasi"].into_iter();
     assert_eq!(words.filter(|word| scratch.read(BUNDLE).contains(word)).collect::<Vec<_>>(), kept);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_published_crates_branches_for_other_platforms_go() {
+    let scratch = workspace("platform = 'linux'");
+    let source = "macro_rules! cfg_if { ($(if #[cfg($c:meta)] { $i:item } else)* { $e:item }) => {
+            $(#[cfg($c)] $i)*
+        } }
+        cfg_if! {
+            if #[cfg(windows)] { pub const NAME: &str = \"on_windows\"; }
+            else if #[cfg(unix)] { pub const NAME: &str = \"on_unix\"; }
+            else { pub const NAME: &str = \"elsewhere\"; }
+        }";
+    publish(&scratch, "system", "1.0.0", "", source);
+    scratch.package(
+        "p",
+        "[dependencies]\nsystem = '1'",
+        "fn main() { print!(\"{}\", system::NAME) }",
+    );
+    must_print(&scratch, "on_unix");
+
+    let ran = for_club(&scratch);
+
+    assert!(ran.stdout.contains("same program"), "{ran:?}");
+    assert!(!["on_windows", "elsewhere"].iter().any(|word| scratch.read(BUNDLE).contains(word)));
 }
 
 #[test]

@@ -115,6 +115,33 @@ fn only_a_reached_crates_build_script_runs_and_again_when_its_input_changes() {
     }
 }
 
+#[test]
+fn a_procedural_macro_runs_again_only_when_it_or_its_caller_has_changed() {
+    let scratch = Scratch::new();
+    let manifest = "[package]\nname = 'words'\nedition = '2021'\n[lib]\nproc-macro = true";
+    scratch.write("crates/words/Cargo.toml", manifest);
+    let bundle = |prefix: &str, word: &str, remark: &str| {
+        let definition = format!(
+            "#[proc_macro] pub fn word(_: proc_macro::TokenStream) -> proc_macro::TokenStream {{
+                let word = std::fs::read_to_string(\"word.txt\").unwrap();
+                format!(\"{prefix}{{word}}\").parse().unwrap()
+            }}"
+        );
+        let root = "crates/words/src/lib.rs";
+        if std::fs::read_to_string(scratch.path(root)).ok().as_ref() != Some(&definition) {
+            scratch.write(root, definition);
+        }
+        scratch.write("word.txt", word);
+        let main = format!("fn main() {{ words::word!(); }} // {remark}");
+        scratch.package("p", "[dependencies]\nwords.path = '../words'", &main);
+        scratch.xtask(&["bundle", "p", "--no-verify", "-o-"]).stdout
+    };
+    assert!(bundle("old_", "one", "").contains("old_one"));
+    assert!(bundle("old_", "two", "").contains("old_one"));
+    assert!(bundle("old_", "two", "edited").contains("old_two"));
+    assert!(bundle("new_", "two", "edited").contains("new_two"));
+}
+
 #[cfg(target_os = "linux")]
 #[rstest]
 #[case::works("cat > copied", "copied to the clipboard")]

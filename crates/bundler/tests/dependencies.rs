@@ -70,3 +70,19 @@ fn each_itertools_method_works_alone() {
     let (median, largest) = (sizes[sizes.len() / 2], sizes[sizes.len() - 1]);
     println!("{} methods; median {median:?}; largest {largest:?}", sizes.len());
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "downloads crates"]
+fn a_known_platform_makes_thread_rng_fit() {
+    let case = Case::new("//- app/Cargo.toml\n[dependencies]\nrand = \"=0.8.5\"\n");
+    let main = "use rand::Rng; fn main() { print!(\"{}\", rand::thread_rng().gen_range(7..8)) }";
+    case.write("app/src/main.rs", main);
+    let mut options = case.options();
+    options.judge.platform = Some("linux".to_owned());
+
+    let made = bundle(&options).unwrap();
+
+    assert!(made.source.len() < 512_000, "{} bytes", made.source.len());
+    assert_eq!(compile(&made).run(""), "7");
+}

@@ -22,8 +22,8 @@ use crate::cache::files_in;
 use crate::error::Result;
 use crate::graph::{CargoCrate, Graph, Supply};
 use crate::krate::{Crate, CrateId};
-use crate::source::SourceText;
-use crate::syntax::lex;
+use crate::source::{Edits, SourceText};
+use crate::syntax::{Tree, lex};
 
 /// Loads the crates that the program names. Each is read once, however often they are listed.
 pub struct Loader<'g> {
@@ -145,10 +145,13 @@ impl<'g> Loader<'g> {
         if target.is_proc_macro {
             return proc_macros::stand_ins(target);
         }
-        let condition = target.only_on.map(|os| format!("#![cfg(target_os = {os:?})]\n"));
-        let mut source = SourceText::from(condition.unwrap_or_default());
-        source.push(Gatherer::gather(self.settings(target)?)?);
-        Ok(source)
+        let source = Gatherer::gather(self.settings(target)?)?;
+        let Some(os) = target.only_on else { return Ok(source) };
+        // On the other system its module is empty. It must still exist, as `link` imports it.
+        let (tree, mut edits) =
+            (Tree::of_file(&source, CrateId(0), target.edition)?, Edits::default());
+        files::put_items_under(&tree, &format!("cfg(target_os = {os:?})"), &mut edits);
+        source.edited(edits)
     }
 }
 

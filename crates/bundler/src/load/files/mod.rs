@@ -242,7 +242,7 @@ enum Content {
 }
 
 /// Writes an attribute before each item of a file.
-fn put_items_under(file: &Tree, meta: &str, edits: &mut Edits) {
+pub fn put_items_under(file: &Tree, meta: &str, edits: &mut Edits) {
     for item in file.root().children().filter(|child| child.kind() != Kind::ATTR) {
         edits.insert(item.range().start, format!("#[{meta}] "));
     }
