@@ -90,7 +90,7 @@ fn short_hops(dice: &mut Dice) -> Grid<u8> {
 fn near_the_limit(dice: &mut Dice) -> Choices {
     let (size, share_of_twos) = (size(dice), dice.pick(&[0.0, 0.05, 0.3]));
     let mut hops = Grid::from_fn(size, |_| 1 + u8::from(dice.chance(share_of_twos)));
-    // Blocking cells in batches is quick; a batch that takes too many routes is tried at half the size.
+    // Blocking cells in batches is quick; after one that takes too many routes comes a smaller.
     let mut batch = size.rows;
     for _ in 0..60 {
         if routes(&hops) < MAX_ANSWER {

@@ -19,11 +19,6 @@ pub fn walled(size: Size, mut is_wall: impl FnMut(Pos) -> bool) -> Board {
     Grid::from_fn(size, |pos| u8::from(!is_end(pos) && is_wall(pos)))
 }
 
-pub fn transposed(board: &Board) -> Board {
-    let Size { rows, cols } = board.size();
-    walled(Size { rows: cols, cols: rows }, |pos| board[Pos::new(pos.col, pos.row)] == 1)
-}
-
 /// How many king's moves lie between a cell and the goal.
 pub fn rings_from_goal(size: Size, pos: Pos) -> usize {
     (size.rows - 1 - pos.row).max(size.cols - 1 - pos.col)

@@ -115,6 +115,6 @@ pub fn corridors(dice: &mut Dice) -> Choices {
         2 => boards::stepping_stones(dice, size),
         _ => boards::snake(size, dice.pick(&[1, 1, 4]), thickness),
     };
-    let board = if dice.chance(0.5) { boards::transposed(&board) } else { board };
+    let board = if dice.chance(0.5) { board.transposed() } else { board };
     with_tight_leaps(dice, &board)
 }
