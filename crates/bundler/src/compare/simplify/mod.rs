@@ -24,8 +24,9 @@ const PURE: [&str; 11] = [
 
 pub fn simplify(body: &mut Body) {
     body.blocks.iter_mut().flat_map(|block| &mut block.instructions).for_each(forget_the_panic);
-    while remove_unused(body) | remove_needless_branches(body) | flags::settle(body) {}
-    while forward_a_slot(body) {}
+    // The last step is the slowest, and has least to do once the others are done.
+    while remove_unused(body) | remove_needless_branches(body) || flags::settle(body) {}
+    forward_slots(body);
 }
 
 /// Cleanup code carries the panic along, only to throw it on. Without that, it shows its drops.
@@ -63,14 +64,9 @@ fn remove_unused(body: &mut Body) -> bool {
         used.extend(instruction.locals());
     }
     let is_unused = |instruction: &Instruction| {
-        let is_plain = !matches!(instruction.atoms.get(1), Some(Atom::Word("volatile" | "atomic")));
-        let is_pad = instruction.opcode() == "cleanuppad"
-            || instruction.atoms.last() == Some(&Atom::Word("cleanup"));
         let slot = stored_to(instruction).and_then(|address| slots.get(address));
-        is_plain
-            && (slot.is_some_and(|slot| !read.contains(slot))
-                || (is_pad || PURE.contains(&instruction.opcode()))
-                    && instruction.result.is_some_and(|result| !used.contains(result)))
+        slot.is_some_and(|slot| !read.contains(slot))
+            || is_pure(instruction) && instruction.result.is_some_and(|it| !used.contains(it))
     };
     let before = body.instructions().count();
     for block in &mut body.blocks {
@@ -79,47 +75,81 @@ fn remove_unused(body: &mut Body) -> bool {
     body.instructions().count() < before
 }
 
+fn is_pure(instruction: &Instruction) -> bool {
+    match instruction.atoms[..] {
+        [_, Atom::Word("volatile" | "atomic"), ..] => false,
+        [Atom::Word("cleanuppad"), ..] | [Atom::Word("landingpad"), .., Atom::Word("cleanup")] => {
+            true
+        }
+        _ => PURE.contains(&instruction.opcode()),
+    }
+}
+
 /// The address in `store TYPE VALUE, ptr %address, align N`.
 fn stored_to<'t>(instruction: &Instruction<'t>) -> Option<&'t str> {
     let [Atom::Word("store"), .., address, _, _] = instruction.atoms[..] else { return None };
-    address.local()
+    address.local().filter(|_| instruction.atoms[1] != Atom::Word("volatile"))
 }
 
 /// Removes branches whose arms meet at once, and cleanup that does nothing.
 fn remove_needless_branches(body: &mut Body) -> bool {
-    let landing = |body: &Body, label| body.past_jumps(body.enter(label, Cursor::default()));
+    let mut uses = HashMap::new();
+    for local in body.instructions().flat_map(Instruction::locals) {
+        *uses.entry(local).or_insert(0) += 1;
+    }
     let mut has_changed = false;
     for block in 0..body.blocks.len() {
-        for index in 0..body.blocks[block].instructions.len() {
-            let instruction = &body.blocks[block].instructions[index];
-            let cleanup = instruction.unwind.and_then(|label| body.at(landing(body, label)));
-            let labels: Vec<_> = instruction.atoms.iter().filter_map(|t| t.label()).collect();
-            let meets = |label| {
-                let [arm, first] = [label, labels[0]].map(|label| landing(body, label));
-                let opcode = |cursor| body.at(cursor).map(Instruction::opcode);
-                arm.block == first.block && opcode(arm) != Some("phi")
-                    || [arm, first].map(opcode) == [Some("resume"); 2]
-            };
-            if cleanup.is_some_and(|first| first.opcode() == "resume") {
-                body.blocks[block].instructions[index].unwind = None;
-            } else if matches!(instruction.opcode(), "br" | "switch")
-                && labels.len() > 1
-                && labels.iter().copied().all(meets)
-            {
-                let jump = Instruction::jump_to(labels[0], instruction.text);
-                body.blocks[block].instructions[index] = jump;
-            } else {
-                continue;
-            }
-            has_changed = true;
+        let Some(label) = needless_branch(body, block) else { continue };
+        let instructions = &mut body.blocks[block].instructions;
+        let Some(mut removed) = instructions.pop() else { continue };
+        let jump = Instruction::jump_to(label, removed.text);
+        // Its test goes at once, so that a whole chain of flags falls in one pass.
+        while let Some(test) = instructions.pop_if(|test| {
+            let is_only_for_it =
+                |result| uses.get(result) == Some(&1) && removed.locals().next() == Some(result);
+            is_pure(test) && test.result.is_some_and(is_only_for_it)
+        }) {
+            removed = test;
         }
+        instructions.push(jump);
+        has_changed = true;
+    }
+    let is_idle = |label| opcode_at(body, landing(body, label)) == Some("resume");
+    let has_idle_cleanup =
+        |&at: &Cursor| body.at(at).and_then(|call| call.unwind).is_some_and(is_idle);
+    for at in body.cursors().filter(has_idle_cleanup).collect::<Vec<_>>() {
+        body.blocks[at.block].instructions[at.index].unwind = None;
+        has_changed = true;
     }
     has_changed
 }
 
+/// One arm of the branch that ends a block, if all of them lead to the same.
+fn needless_branch<'t>(body: &Body<'t>, block: usize) -> Option<&'t str> {
+    let branch = body.blocks[block].instructions.last()?;
+    let is_choice = matches!(branch.opcode(), "br" | "switch") && branch.jump().is_none();
+    let mut labels = branch.atoms.iter().filter_map(|atom| atom.label()).filter(|_| is_choice);
+    let label = labels.next()?;
+    let first = landing(body, label);
+    let meets = |arm: Cursor| match opcode_at(body, arm) {
+        Some("phi") => false,
+        Some("resume") => opcode_at(body, first) == Some("resume"),
+        _ => arm.block == first.block,
+    };
+    labels.all(|other| meets(landing(body, other))).then_some(label)
+}
+
+fn landing(body: &Body, label: &str) -> Cursor {
+    body.past_jumps(body.enter(label, Cursor::default()))
+}
+
+fn opcode_at<'t>(body: &Body<'t>, cursor: Cursor) -> Option<&'t str> {
+    body.at(cursor).map(Instruction::opcode)
+}
+
 /// A value that may have to be dropped is kept in memory. If it is only stored at its birth and
 /// loaded, this uses the value itself.
-fn forward_a_slot<'t>(body: &mut Body<'t>) -> bool {
+fn forward_slots(body: &mut Body) {
     let mut mentions: HashMap<_, Vec<_>> = HashMap::new();
     for instruction in body.instructions() {
         let slots = instruction.locals().filter(|local| body.slots.contains_key(local));
@@ -134,14 +164,19 @@ fn forward_a_slot<'t>(body: &mut Body<'t>) -> bool {
         let loaded = others.map(|other| other.result.filter(|_| other.atoms.starts_with(&load)));
         Some((value, slot, loaded.collect::<Option<Vec<_>>>()?))
     };
-    let Some((value, slot, loaded)) = body.cursors().find_map(forwardable) else { return false };
+    let (mut slots, mut values) = (HashSet::new(), HashMap::new());
+    for (value, slot, loaded) in body.cursors().filter_map(forwardable) {
+        slots.insert(slot);
+        values.extend(loaded.into_iter().map(|result| (result, value)));
+    }
     for block in &mut body.blocks {
-        block.instructions.retain(|instruction| instruction.locals().all(|local| local != slot));
+        block.instructions.retain(|instruction| !instruction.locals().any(|it| slots.contains(it)));
         for atom in block.instructions.iter_mut().flat_map(|instruction| &mut instruction.atoms) {
-            if atom.local().is_some_and(|local| loaded.contains(&local)) {
+            // A value may go through several slots. The bound is for code that cannot be reached.
+            for _ in 0..slots.len() {
+                let Some(value) = atom.local().and_then(|local| values.get(local)) else { break };
                 *atom = Atom::Local(value);
             }
         }
     }
-    true
 }
