@@ -5,6 +5,8 @@
 
 mod common;
 
+use std::path::PathBuf;
+
 use common::Case;
 use gridjump_bundler::Edition::{E2018, E2021, E2024};
 use gridjump_bundler::{Bundle, Comparison, Edition, ProvidedCrate, bundle, compare};
@@ -371,4 +373,17 @@ fn a_bundle_that_does_not_compile_is_not_confirmed() {
     trial.bundle.source.push_str("fn main() {}");
     let Comparison::Unknown(cause) = trial.compare() else { panic!() };
     assert!(cause.contains("defined multiple times"), "{cause}");
+}
+
+#[rstest]
+#[ignore = "downloads crates"]
+fn published_crates_are_confirmed(
+    #[files("tests/crates/*.txt")]
+    #[exclude("without-end")]
+    path: PathBuf,
+) {
+    let case = Case::new(&std::fs::read_to_string(path).unwrap());
+    let mut options = case.options();
+    options.edition = Some(E2021);
+    assert_eq!(compare(&bundle(&options).unwrap(), None, &[vec![]]), Comparison::Same);
 }
