@@ -2,7 +2,7 @@
 //!
 //! A route with one more leap has a last leap, and after it only steps. So the next layer comes
 //! from trying one leap into every cell, and then steps until no cell gets nearer. The leap and the
-//! first step are plain passes, which vectorise. A search finishes what they leave.
+//! first steps are plain passes, which vectorise. A search finishes what they leave.
 
 use crate::board::{Board, Cell};
 
@@ -47,15 +47,21 @@ impl<'a> Layer<'a> {
     pub fn fewest_moves(mut self) -> Option<u32> {
         let board @ &Board { start, goal, .. } = self.board;
         let (mut spare, mut row) = (self.moves.clone(), vec![WALL; board.width()]);
+        let mut steps_per_row = 1;
         for _ in 0..board.max_leaps {
             try_move(&self.moves, start, board.leaps(start), &mut spare[start..=goal]);
             std::mem::swap(&mut self.moves, &mut spare);
             // Row by row, so that one pass carries a gain all the way down.
             for first in board.row_starts() {
-                try_move(&self.moves, first, board.steps(first), &mut row);
-                self.moves[first..first + row.len()].copy_from_slice(&row);
+                for _ in 0..steps_per_row {
+                    try_move(&self.moves, first, board.steps(first), &mut row);
+                    self.moves[first..first + row.len()].copy_from_slice(&row);
+                }
             }
-            self.spread(self.seeds());
+            let seeds = self.seeds();
+            // Where one step leaves much to the search, it is cheaper to take more in the pass.
+            steps_per_row = if seeds.len() > board.stride { 2 } else { 1 };
+            self.spread(seeds);
         }
         self.moves[goal].is_finite().then_some(self.moves[goal] as u32)
     }
