@@ -78,11 +78,13 @@ pub fn split_location<'i, 't>(call: &'i Instruction<'t>) -> Option<(&'i [Atom<'t
     Some((before, *location))
 }
 
+/// Whether it makes a message of one string, with no arguments to fill in.
 fn wraps_a_string(function: Symbol) -> bool {
-    // Compilers differ in the module, and in how they write the type.
+    // Compilers differ in the module, and in whether they write the type in angles.
     let path = function.path().replace(['<', '>'], "");
-    let name = path.strip_prefix("core::fmt::").and_then(|rest| rest.split("Arguments::").nth(1));
-    matches!(name, Some("from_str" | "from_str_nonconst" | "new_const" | "new_const::1"))
+    let name = path.strip_prefix("core::fmt::").and_then(|rest| rest.split_once("Argument"));
+    let name = name.and_then(|(_, rest)| rest.split("::").nth(1));
+    matches!(name, Some("from_str" | "from_str_nonconst" | "new_const" | "new_v1" | "none"))
 }
 
 fn run_to_panic<'b, 't>(body: &'b Body<'t>, cursor: Cursor) -> Option<Vec<&'b Instruction<'t>>> {
