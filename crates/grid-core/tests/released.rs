@@ -30,7 +30,8 @@ fn other_globs_do_not_clash() {
 #[test]
 fn signatures_and_traits_stay() {
     type Parse = fn(&mut Input) -> Result<u8>;
-    let _: fn(Parse, fn(&u8) -> String) -> ExitCode = run::<u8, String>;
+    type Solve = fn(&u8) -> String;
+    let _: fn(Parse, Solve) -> ExitCode = run::<u8, String>;
     let _: fn(&Search<Size>) -> Option<u32> = Search::moves;
     let _: fn(&Search<usize>, usize) -> Option<u32> = Search::distance;
     let _: fn(&Grid<u8>) -> std::slice::Chunks<'_, u8> = Grid::rows;
