@@ -22,7 +22,8 @@ fn main() -> io::Result<()> {
         args.push(format!("--target {TARGET}"));
     }
     if tool == "rustc" {
-        args.push("$CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS".into());
+        // They may name the only std there is for the target.
+        args.extend(option_env!("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS").map(String::from));
     }
 
     let scratch = tempfile::tempdir()?;
