@@ -26,6 +26,8 @@ fn main() -> io::Result<()> {
         args.extend(option_env!("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS").map(String::from));
     }
 
+    translate_manifest()?;
+
     let scratch = tempfile::tempdir()?;
     let [here, files] = [&env::current_dir()?, scratch.path()].map(linux_path);
     let target_dir = env::var_os("CARGO_TARGET_DIR");
@@ -63,17 +65,27 @@ fn to_linux(text: &str) -> String {
     text.replace(r"\\?\", "").replace(DRIVE, "").replace('\\', "/")
 }
 
-/// Rewrites a path that is the whole output, or a whole string in JSON.
-fn to_windows(output: &str) -> String {
-    if output.starts_with('/') {
-        return format!("{DRIVE}{}", output.replace('/', "\\"));
+/// The bundler writes manifests of its own, which hold paths.
+fn translate_manifest() -> io::Result<()> {
+    let Some(path) = env::args().skip_while(|arg| arg != "--manifest-path").nth(1) else {
+        return Ok(());
+    };
+    match fs::read_to_string(&path) {
+        Ok(text) if text.contains(DRIVE) => fs::write(path, to_linux(&text.replace(r"\\", "/"))),
+        _ => Ok(()),
     }
+}
+
+/// Rewrites a path that is the whole output, a string in JSON, or in brackets in `cargo tree`.
+fn to_windows(output: &str) -> String {
     let output = output.replace("host: x86_64-unknown-linux-gnu", &format!("host: {TARGET}"));
-    let string = |text: &str| match text.starts_with('/') && !text.starts_with("//") {
-        true => format!("{DRIVE}{}", text.replace('/', r"\\")),
+    let (bounds, separator) =
+        if output.starts_with('{') { (&['"'][..], r"\\") } else { (&['(', ')'][..], r"\") };
+    let piece = |text: &str| match text.starts_with('/') && !text.starts_with("//") {
+        true => format!("{DRIVE}{}", text.replace('/', separator)),
         false => text.to_owned(),
     };
-    output.split('"').map(string).collect::<Vec<_>>().join("\"")
+    output.split_inclusive(bounds).map(piece).collect()
 }
 
 fn quoted(text: &str) -> String {
