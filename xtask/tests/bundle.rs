@@ -179,3 +179,15 @@ fn a_relative_target_directory_starts_where_the_user_stands() {
     assert!(ran.stderr.contains("it does not compile"), "{ran:?}");
     assert!(scratch.path("out").exists() && !scratch.path("crates/broken/out").exists());
 }
+
+#[rstest]
+#[case::kept("double", 0, "which names fn maths::double")]
+#[case::dropped("maths::triple", 0, "fn maths::triple is dropped")]
+#[case::unknown("halve", 2, "has an item `halve`")]
+fn why_answers_and_writes_nothing(#[case] name: &str, #[case] code: i32, #[case] answer: &str) {
+    let scratch = workspace();
+    let ran = scratch.xtask(&["bundle", "7", "--why", name]);
+    let said = if code == 0 { &ran.stdout } else { &ran.stderr };
+    assert!(ran.code == Some(code) && said.contains(answer), "{ran:?}");
+    assert!(!scratch.path(BUNDLE).exists());
+}

@@ -87,6 +87,7 @@ fn no_cases_compiles_but_runs_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "under Wine, Cargo builds what runs at compile time for Linux")]
 fn only_a_reached_crates_build_script_runs_and_again_when_its_input_changes() {
     let scratch = Scratch::new();
     let script = r#"fn main() {
@@ -116,6 +117,7 @@ fn only_a_reached_crates_build_script_runs_and_again_when_its_input_changes() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "under Wine, Cargo builds what runs at compile time for Linux")]
 fn a_procedural_macro_runs_again_only_when_it_or_its_caller_has_changed() {
     let scratch = Scratch::new();
     let manifest = "[package]\nname = 'words'\nedition = '2021'\n[lib]\nproc-macro = true";

@@ -60,6 +60,10 @@ fn follows_the_last_save_and_takes_new_problems_meanwhile() {
 
     watch.post(&payload(json!({ "name": "Fresh" })));
     watch.wait_for("crates/fresh/src/main.rs", 1);
+    if cfg!(windows) {
+        // Under Wine, a save in a folder that has only just been moved in is not reported.
+        std::thread::sleep(std::time::Duration::from_secs(5));
+    }
     scratch.write("crates/fresh/src/main.rs", prints("wrong"));
 
     watch.wait_for("fresh: 0 of 2", 1);

@@ -41,13 +41,10 @@ fn its_functions_keep_their_signatures() -> Result<()> {
     let _: for<'a> fn(&'a Problem, Option<&str>) -> Result<&'a Target> = Problem::binary;
     let _: fn(&Problem) -> Result<Metadata> = Problem::metadata;
     let _: fn(&Problem) -> &Path = Problem::folder;
-    let _: fn(&Workspace) -> Vec<(&String, &PathBuf, &PathBuf, &Vec<Target>, &Option<Target>)> =
-        |workspace| {
-            let problems = workspace.problems();
-            problems
-                .map(|p| (&p.name, &p.manifest_path, &p.testdata, &p.binaries, &p.lab))
-                .collect()
-        };
+    let _: fn(&Workspace) -> Vec<&Problem> = |workspace| workspace.problems().collect();
+    let _: fn(Problem) -> (String, PathBuf, PathBuf) =
+        |it| (it.name, it.manifest_path, it.testdata);
+    let _: fn(Problem) -> (Vec<Target>, Option<Target>) = |it| (it.binaries, it.lab);
     let _: fn(&Rules, &Program, &Case) -> Result<Judgement> = Rules::judge;
     let _: fn(&Rules, &Program, File) -> Result<Execution> = Rules::execute;
     let _: fn(&Program, File, Limits) -> Result<Duration> = Program::time;
