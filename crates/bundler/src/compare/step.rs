@@ -171,13 +171,13 @@ impl<'b, 't> Stepper<'b, 't> {
         let points = self.bodies.zip(cursors);
         let instructions = points.map(|(body, cursor)| body.at(cursor));
         let both = instructions.try_map(|instruction| instruction);
-        let number = |atom| match atom {
-            Atom::Word(word) => word.parse::<f64>().is_ok().then_some(word),
+        let word = |atom| if let Atom::Word(word) = atom { Some(word) } else { None };
+        let pairs = both.and_then(|both| each_pair(both.map(|one| &one.atoms[..])));
+        let words = pairs.into_iter().flatten().filter_map(|pair| pair.try_map(word));
+        let numbers = match words.filter(|words| !words.agree()).collect::<Vec<_>>()[..] {
+            [words] if words.all(|word| word.parse::<f64>().is_ok()) => Some(words),
             _ => None,
         };
-        let pairs = both.and_then(|both| each_pair(both.map(|one| &one.atoms[..])));
-        let numbers = pairs.into_iter().flatten().filter_map(|pair| pair.try_map(number));
-        let numbers = numbers.into_iter().find(|numbers| !numbers.agree());
         Box::new(Parting {
             text: instructions.original.map(|instruction| instruction.text),
             callees: points.map(|(body, cursor)| {
