@@ -1,6 +1,8 @@
 //! Runs a problem's real binary. Each problem's `tests/binary.rs` includes this file, and with it
 //! the tests that hold for all of them.
 
+#![allow(clippy::incompatible_msrv, reason = "no judge compiles this")]
+
 use std::io::{self, Write};
 use std::process::{Command, Output, Stdio};
 use std::sync::LazyLock;

@@ -41,12 +41,12 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
 }
 
 /// Paths within a folder, and their contents.
-pub type Tree = BTreeMap<String, Vec<u8>>;
+pub type FileSet = BTreeMap<String, Vec<u8>>;
 
 /// Creates each folder with its files, or else none of them.
 ///
 /// Half a crate would stop every Cargo command, so all is written in `aside` and then moved in.
-pub fn create_folders(aside: &Path, folders: &[(&Path, &Tree)]) -> Result<()> {
+pub fn create_folders(aside: &Path, folders: &[(&Path, &FileSet)]) -> Result<()> {
     let stage = tempfile::tempdir_in(aside);
     let stage = stage.with_context(|| format!("cannot write in {}", aside.display()))?;
     let staged = |index: usize| stage.path().join(index.to_string());

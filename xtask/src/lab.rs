@@ -21,7 +21,7 @@ pub const NO_REPLY: &str = "the lab did not reply; its `main` must return `Lab::
 
 const REFERENCE_LIMITS: Limits = Limits { time: Duration::from_secs(60), memory_bytes: 2 << 30 };
 
-pub struct Lab {
+pub struct LabBinary {
     executable: PathBuf,
 }
 
@@ -47,7 +47,7 @@ pub fn advice(problem: &Problem) -> String {
     format!("{lack} {}", steps.trim_end())
 }
 
-impl Lab {
+impl LabBinary {
     /// Builds the problem's lab, or says what to add if it has none.
     pub fn build(problem: &Problem) -> Result<Self> {
         let target = problem.lab.as_ref().with_context(|| advice(problem))?;

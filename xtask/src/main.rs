@@ -37,7 +37,7 @@ enum Command {
     Explain(commands::explain::Args),
     Bench(commands::bench::Args),
     #[command(hide = true)]
-    WatchRound(commands::watch::round::Flags),
+    WatchRound(commands::watch::round::RoundArgs),
 }
 
 impl Command {

@@ -20,14 +20,14 @@ impl Strictness {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Comparison {
+pub(crate) struct Matching {
     pub strictness: Strictness,
     pub tolerance: Option<f64>,
 }
 
 /// The first difference that counts.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Difference {
+pub(crate) struct Mismatch {
     /// Counted from 0.
     pub output_line: usize,
     pub answer_line: usize,
@@ -36,14 +36,14 @@ pub(crate) struct Difference {
 
 /// A place in a text. Past its end, there is no line.
 #[derive(Clone, Copy)]
-struct Place<'a> {
+struct Spot<'a> {
     row: usize,
     line: Option<&'a [u8]>,
     offset: usize,
 }
 
-impl Comparison {
-    pub fn difference(self, output: &[u8], answer: &[u8]) -> Option<Difference> {
+impl Matching {
+    pub fn difference(self, output: &[u8], answer: &[u8]) -> Option<Mismatch> {
         if output == answer {
             return None;
         }
@@ -51,7 +51,7 @@ impl Comparison {
         let (found, expected) = self.first_places(&output, &answer)?;
         let before = &found.line.unwrap_or_default()[..found.offset];
         let column = 1 + String::from_utf8_lossy(before).chars().count();
-        let show = |place: Place| match place.line {
+        let show = |place: Spot| match place.line {
             Some(line) => format!("\"{}\"", excerpt(line, place.offset, SHOWN_BYTES)),
             None => "the end of the output".to_owned(),
         };
@@ -65,7 +65,7 @@ impl Comparison {
         let mut looser = self.looser(has_reals);
         let passing = looser.find(|(_, looser)| looser.first_places(&output, &answer).is_none());
         details.extend(passing.map(|(key, _)| format!("{key} would pass it")));
-        Some(Difference { output_line: found.row, answer_line: expected.row, details })
+        Some(Mismatch { output_line: found.row, answer_line: expected.row, details })
     }
 
     /// Each key that would pass more, as it is written.
@@ -78,14 +78,10 @@ impl Comparison {
         named.chain((has_reals && self.tolerance.is_none()).then_some(usual))
     }
 
-    fn first_places<'a>(
-        self,
-        output: &'a [u8],
-        answer: &'a [u8],
-    ) -> Option<(Place<'a>, Place<'a>)> {
+    fn first_places<'a>(self, output: &'a [u8], answer: &'a [u8]) -> Option<(Spot<'a>, Spot<'a>)> {
         let (mut found, mut expected) = (lines(output), lines(answer));
         if self.strictness != Strictness::Lines {
-            let end = |text| Place { row: lines(text).count(), line: None, offset: 0 };
+            let end = |text| Spot { row: lines(text).count(), line: None, offset: 0 };
             let (a, b) = self.differing_words(found.flat_map(words), expected.flat_map(words))?;
             return Some((a.unwrap_or_else(|| end(output)), b.unwrap_or_else(|| end(answer))));
         }
@@ -94,7 +90,7 @@ impl Comparison {
                 (None, None) => break,
                 (Some(a), Some(b)) => (a, b),
                 (a, b) => {
-                    let end = Place { row, line: None, offset: 0 };
+                    let end = Spot { row, line: None, offset: 0 };
                     return Some((a.unwrap_or(end), b.unwrap_or(end)));
                 }
             };
@@ -105,22 +101,22 @@ impl Comparison {
         None
     }
 
-    fn within_lines<'a>(self, a: Place<'a>, b: Place<'a>) -> Option<(Place<'a>, Place<'a>)> {
+    fn within_lines<'a>(self, a: Spot<'a>, b: Spot<'a>) -> Option<(Spot<'a>, Spot<'a>)> {
         let (found, expected) = a.line.zip(b.line).filter(|(found, expected)| found != expected)?;
         if self.tolerance.is_none() {
             let offset = found.iter().zip(expected).take_while(|(a, b)| a == b).count();
-            return Some((Place { offset, ..a }, Place { offset, ..b }));
+            return Some((Spot { offset, ..a }, Spot { offset, ..b }));
         }
         let (in_a, in_b) = self.differing_words(words(a), words(b))?;
-        let ends = (Place { offset: found.len(), ..a }, Place { offset: expected.len(), ..b });
+        let ends = (Spot { offset: found.len(), ..a }, Spot { offset: expected.len(), ..b });
         Some((in_a.unwrap_or(ends.0), in_b.unwrap_or(ends.1)))
     }
 
     fn differing_words<'a>(
         self,
-        mut found: impl Iterator<Item = (Place<'a>, &'a [u8])>,
-        mut expected: impl Iterator<Item = (Place<'a>, &'a [u8])>,
-    ) -> Option<(Option<Place<'a>>, Option<Place<'a>>)> {
+        mut found: impl Iterator<Item = (Spot<'a>, &'a [u8])>,
+        mut expected: impl Iterator<Item = (Spot<'a>, &'a [u8])>,
+    ) -> Option<(Option<Spot<'a>>, Option<Spot<'a>>)> {
         loop {
             match (found.next(), expected.next()) {
                 (None, None) => return None,
@@ -144,19 +140,19 @@ impl Comparison {
 }
 
 /// The lines without their trailing spaces, and without blank ones at the end.
-fn lines(text: &[u8]) -> impl Iterator<Item = Place<'_>> {
+fn lines(text: &[u8]) -> impl Iterator<Item = Spot<'_>> {
     let text = text.trim_ascii_end();
     let line_end = if text.contains(&b'\n') { b'\n' } else { b'\r' };
     let lines = text.split(move |&byte| byte == line_end).map(<[u8]>::trim_ascii_end);
     let lines = lines.skip(usize::from(text.is_empty())).enumerate();
-    lines.map(|(row, line)| Place { row, line: Some(line), offset: 0 })
+    lines.map(|(row, line)| Spot { row, line: Some(line), offset: 0 })
 }
 
-fn words(start: Place<'_>) -> impl Iterator<Item = (Place<'_>, &[u8])> {
+fn words(start: Spot<'_>) -> impl Iterator<Item = (Spot<'_>, &[u8])> {
     let line = start.line.unwrap_or_default();
     let words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
     words.map(move |word| {
-        (Place { offset: word.as_ptr().addr() - line.as_ptr().addr(), ..start }, word)
+        (Spot { offset: word.as_ptr().addr() - line.as_ptr().addr(), ..start }, word)
     })
 }
 
@@ -192,8 +188,8 @@ mod tests {
         answer: &[u8],
         tolerance: Option<f64>,
     ) -> Option<Vec<String>> {
-        let comparison = Comparison { strictness: Strictness::Lines, tolerance };
-        comparison.difference(output, answer).map(|difference| difference.details)
+        let matching = Matching { strictness: Strictness::Lines, tolerance };
+        matching.difference(output, answer).map(|difference| difference.details)
     }
 
     #[rstest]
@@ -220,7 +216,7 @@ mod tests {
     #[case::missing_word("YES\n1", [false; 3])]
     fn each_strictness_passes_more(#[case] output: &str, #[case] passes: [bool; 3]) {
         let differences = Strictness::NAMED.map(|(_, strictness)| {
-            Comparison { strictness, tolerance: None }.difference(output.as_bytes(), b"YES\n1 2\n")
+            Matching { strictness, tolerance: None }.difference(output.as_bytes(), b"YES\n1 2\n")
         });
         assert_eq!(differences.each_ref().map(Option::is_none), passes);
         let advice = differences[0].as_ref().unwrap().details.get(3).cloned();

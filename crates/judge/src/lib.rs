@@ -39,7 +39,7 @@ pub use workspace::{Workspace, cargo};
 #[doc(hidden)]
 pub use {
     case::Cases,
-    jury::Dialogue,
+    jury::Transcript,
     os::{Family, Turn},
     rules::Observation,
     site::{Site, SiteCrate},

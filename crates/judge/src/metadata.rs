@@ -86,11 +86,11 @@ impl Keys {
                 "max-bytes" => metadata.max_bytes = Some(count()? as usize),
                 "tolerance" => {
                     let error = value.as_f64().filter(|&error| error >= 0.0);
-                    metadata.rules.comparison.tolerance =
+                    metadata.rules.matching.tolerance =
                         Some(error.with_context(|| wrong("a number from 0"))?);
                 }
                 "compare" => {
-                    metadata.rules.comparison.strictness = one_of(key, value, &Strictness::NAMED)?;
+                    metadata.rules.matching.strictness = one_of(key, value, &Strictness::NAMED)?;
                 }
                 "convention" => metadata.rules.convention = one_of(key, value, &Convention::NAMED)?,
                 "checker" => metadata.rules.checker = Some(juror("checker")?),

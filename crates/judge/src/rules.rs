@@ -4,8 +4,8 @@ use std::fs::{self, File};
 
 use anyhow::{Result, ensure};
 
-use crate::compare::Comparison;
-use crate::jury::{Convention, Dialogue, Juror, Papers};
+use crate::compare::Matching;
+use crate::jury::{Convention, Juror, Papers, Transcript};
 use crate::limits::Allowance;
 use crate::run::Run;
 use crate::streams::{Streams, open_plain, read};
@@ -18,7 +18,7 @@ pub struct Rules {
     /// The site's, where that is known.
     pub(crate) stack_bytes: Option<u64>,
     pub(crate) streams: Streams,
-    pub(crate) comparison: Comparison,
+    pub(crate) matching: Matching,
     pub(crate) convention: Convention,
     pub(crate) checker: Option<Juror>,
     pub(crate) interactor: Option<Juror>,
@@ -42,7 +42,7 @@ pub struct Observation {
     pub judgement: Judgement,
     pub output: Vec<u8>,
     pub stderr: Vec<u8>,
-    pub dialogue: Option<Dialogue>,
+    pub dialogue: Option<Transcript>,
     /// Where the output and the answer first differ, counted from 0.
     pub output_line: usize,
     pub answer_line: usize,
@@ -75,7 +75,7 @@ impl Rules {
         answer: &[u8],
     ) -> Result<Option<Vec<String>>> {
         let Some(checker) = &self.checker else {
-            return Ok(self.comparison.difference(output, answer).map(|it| it.details));
+            return Ok(self.matching.difference(output, answer).map(|it| it.details));
         };
         let papers = Papers::new(self.convention, input, Some(answer))?;
         Ok(checker.check(&papers, output)?.map(|objection| objection.details))
@@ -132,9 +132,9 @@ impl Rules {
 impl Rules {
     /// Standard streams, compared by lines.
     pub fn new(limits: Limits) -> Self {
-        let (streams, comparison, convention) = Default::default();
+        let (streams, matching, convention) = Default::default();
         let (stack_bytes, checker, interactor) = (None, None, None);
-        Self { limits, stack_bytes, streams, comparison, convention, checker, interactor }
+        Self { limits, stack_bytes, streams, matching, convention, checker, interactor }
     }
 
     /// For a brute force, which may use the problem's files or the standard streams.
@@ -156,7 +156,7 @@ impl Rules {
                 seen.fail(objection.verdict, objection.details);
             }
         } else if let Some(answer) = &case.answer {
-            if let Some(difference) = self.comparison.difference(&seen.output, &read(answer)?) {
+            if let Some(difference) = self.matching.difference(&seen.output, &read(answer)?) {
                 (seen.output_line, seen.answer_line) =
                     (difference.output_line, difference.answer_line);
                 seen.fail(Verdict::WrongAnswer, difference.details);
@@ -183,7 +183,7 @@ impl Rules {
 
     /// What is legal, but hardly meant.
     pub fn warning(&self) -> Option<String> {
-        let tolerance = self.comparison.tolerance.filter(|&tolerance| tolerance >= 1.0)?;
+        let tolerance = self.matching.tolerance.filter(|&tolerance| tolerance >= 1.0)?;
         Some(format!("a tolerance of {tolerance} passes almost any number; 1e-6 has a minus sign"))
     }
 

@@ -7,7 +7,7 @@ use gridjump_judge::lab_messages::Request;
 use gridjump_judge::{Workspace, file_of, plain, visible};
 
 use crate::console::Console;
-use crate::lab::Lab;
+use crate::lab::LabBinary;
 use crate::new_case::NewCase;
 use crate::outcome::Outcome;
 use crate::selection::Single;
@@ -43,7 +43,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         None if can_do_without()? => None,
         None => {
             let advice = "give --answer, or let the problem's reference answer";
-            let lab = Lab::build(&problem).context(advice)?;
+            let lab = LabBinary::build(&problem).context(advice)?;
             if lab.opinion(&Request::Check, input.as_bytes())?.is_none() {
                 return Ok(Outcome::Failed);
             }

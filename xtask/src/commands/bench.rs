@@ -13,10 +13,10 @@ use gridjump_bundler::Edition;
 use gridjump_judge::lab_messages::{Request, Workloads};
 use gridjump_judge::{Case, Problem, Program, Rules, Verdict, Workspace};
 
-use self::table::{Entry, Table, Timing};
+use self::table::{Showing, Table, Timing};
 use crate::commands::bundle::{self, Rustc};
 use crate::console::{Console, Progress};
-use crate::lab::Lab;
+use crate::lab::LabBinary;
 use crate::outcome::Outcome;
 use crate::selection::{self, Selection};
 
@@ -72,7 +72,7 @@ impl Bench {
             "only a program that reads stdin to its end can be timed"
         );
         rules.limits.time *= self.scale;
-        let lab = Lab::build(problem)?;
+        let lab = LabBinary::build(problem)?;
         let Some(bundle) = bundle::executable(problem, &self.rustc)? else {
             return Ok(Outcome::Failed);
         };
@@ -104,7 +104,7 @@ impl Bench {
         contenders: &[&Program],
         case: &Case,
         rules: &Rules,
-    ) -> Result<(Timing, Vec<Entry>)> {
+    ) -> Result<(Timing, Vec<Showing>)> {
         let judgements: Vec<_> =
             contenders.iter().map(|program| rules.judge(program, case)).collect::<Result<_>>()?;
         let right =
@@ -114,7 +114,7 @@ impl Bench {
         let floor = timings.next().context("the floor is always timed")?;
         let entries = judgements.into_iter().map(|judgement| {
             let timing = (judgement.verdict == Verdict::Accepted).then(|| timings.next());
-            Entry { timing: timing.flatten(), judgement }
+            Showing { timing: timing.flatten(), judgement }
         });
         Ok((floor, entries.collect()))
     }

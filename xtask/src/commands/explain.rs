@@ -9,7 +9,7 @@ use gridjump_judge::lab_messages::Request;
 use gridjump_judge::{Workspace, decode};
 
 use crate::console::{Console, note};
-use crate::lab::Lab;
+use crate::lab::LabBinary;
 use crate::outcome::Outcome;
 use crate::selection::Single;
 use crate::{files, stdin};
@@ -31,7 +31,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         ensure!(!is_other_work(path), "--svg: {} exists, and is no picture", path.display());
     }
     let request = Request::Explain { svg: args.svg.is_some() };
-    let Some(opinion) = Lab::build(&problem)?.opinion(&request, &stdin::read()?)? else {
+    let Some(opinion) = LabBinary::build(&problem)?.opinion(&request, &stdin::read()?)? else {
         return Ok(Outcome::Failed);
     };
     write!(Console::Stdout, "{}", opinion.text.unwrap_or_default())?;

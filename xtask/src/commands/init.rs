@@ -7,7 +7,7 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::console::{Console, short};
-use crate::files::{self, Tree};
+use crate::files::{self, FileSet};
 use crate::home::{self, Home, lookup, toml_string};
 use crate::invocation::{self, quoted};
 use crate::outcome::Outcome;
@@ -159,7 +159,7 @@ fn lab_patch(url: &str) -> String {
     )
 }
 
-fn grid_core_files() -> Tree {
+fn grid_core_files() -> FileSet {
     let beside = [
         ("Cargo.toml", GRID_CORE),
         (".rustfmt.toml", "use_small_heuristics = \"Max\"\n"),

@@ -20,11 +20,11 @@ pub struct Args {
     selection: Selection,
 
     #[command(flatten)]
-    options: Options,
+    options: HearingArgs,
 }
 
 #[derive(clap::Args, Default)]
-pub struct Options {
+pub struct HearingArgs {
     /// Run only this case
     #[arg(long, value_name = "NAME")]
     case: Option<String>,
@@ -74,7 +74,7 @@ pub fn run(Args { selection, options }: Args) -> Result<Outcome> {
     outcome
 }
 
-pub fn hear(problem: &Problem, options: &Options) -> Result<Hearing> {
+pub fn hear(problem: &Problem, options: &HearingArgs) -> Result<Hearing> {
     let profile = if options.debug { Profile::Debug } else { Profile::Release };
     let mut session = Session::new(problem)?;
     session.is_verbose = options.verbose;

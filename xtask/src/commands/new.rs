@@ -16,7 +16,7 @@ use std::sync::mpsc;
 
 use anyhow::{Context, Result};
 
-use self::scaffold::{Facts, Scaffold};
+use self::scaffold::{Briefing, Scaffold};
 use crate::console::{Console, note, short};
 use crate::invocation;
 use crate::outcome::Outcome;
@@ -65,7 +65,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     };
     scaffold.ensure_room_for(&package)?;
 
-    let mut facts = if args.listen { receive_one(args.port)? } else { Facts::default() };
+    let mut facts = if args.listen { receive_one(args.port)? } else { Briefing::default() };
     facts.title = args.title.or(facts.title);
     facts.url = args.url.or(given_url).or(facts.url);
     facts.is_interactive |= args.interactive;
@@ -74,7 +74,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     Ok(Outcome::Passed)
 }
 
-fn receive_one(port: Option<u16>) -> Result<Facts> {
+fn receive_one(port: Option<u16>) -> Result<Briefing> {
     let (sender, postings) = mpsc::channel();
     companion::listen(port, move |posting| drop(sender.send(posting)))?;
     let posting = postings.recv()?.context("cannot take the posted problem")?;
@@ -87,7 +87,7 @@ fn receive_one(port: Option<u16>) -> Result<Facts> {
     Ok(posting.into_facts())
 }
 
-fn print_next_steps(package: &str, scaffold: &Scaffold, facts: &Facts) -> Result<()> {
+fn print_next_steps(package: &str, scaffold: &Scaffold, facts: &Briefing) -> Result<()> {
     let (folder, testdata) = (scaffold.folder_of(package), scaffold.testdata_of(package));
     let (main, xtask) = (folder.join("src").join("main.rs"), invocation::xtask());
     let (folder, testdata, out) = (short(&folder), short(&testdata), &mut Console::Stdout);

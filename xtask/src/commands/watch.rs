@@ -14,7 +14,7 @@ use gridjump_judge::{Turn, Workspace};
 
 use self::focus::Focus;
 use self::observer::Observer;
-use self::round::{Flags, Round};
+use self::round::{Round, RoundArgs};
 use super::new::companion::{self, Posting};
 use super::new::scaffold::Scaffold;
 use crate::console::{Console, note};
@@ -37,7 +37,7 @@ pub struct Args {
     listen: bool,
 
     #[command(flatten)]
-    flags: Flags,
+    flags: RoundArgs,
 
     /// The loopback port to listen on; 0 picks a free one [default: one that the extension uses]
     #[arg(long, requires = "listen")]
@@ -50,7 +50,7 @@ enum Event {
 }
 
 struct Watch {
-    flags: Flags,
+    flags: RoundArgs,
     focus: Focus,
     observer: Observer,
     running: Option<Round>,

@@ -34,7 +34,7 @@ pub struct Session {
 }
 
 /// Each case's verdict, in order.
-pub struct Tally(Vec<Verdict>);
+pub struct Scorecard(Vec<Verdict>);
 
 impl Session {
     pub fn new(problem: &Problem) -> Result<Self> {
@@ -53,7 +53,7 @@ impl Session {
         program: &Program,
         cases: &[Case],
         report: &mut impl Report,
-    ) -> Result<Tally> {
+    ) -> Result<Scorecard> {
         let names: Vec<_> = cases.iter().map(|case| visible(case.name.as_bytes())).collect();
         let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0).min(48);
         let (mut verdicts, mut failures, mut most) = (Vec::new(), 0, Usage::default());
@@ -79,7 +79,7 @@ impl Session {
             most = most.max(usage);
         }
 
-        let tally = Tally(verdicts);
+        let tally = Scorecard(verdicts);
         let score = format!("{} of {} passed", cases.len() - failures, cases.len());
         let score = report.paint(score, tally.outcome() == Outcome::Passed);
         let (faults, time, memory) = (tally.faults(), time(most), memory(most));
@@ -93,7 +93,7 @@ impl Session {
     }
 }
 
-impl Tally {
+impl Scorecard {
     /// With no case, nothing has passed.
     pub fn outcome(&self) -> Outcome {
         let is_good = !self.0.is_empty() && self.0.iter().all(|&it| it == Verdict::Accepted);

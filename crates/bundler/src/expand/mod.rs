@@ -11,7 +11,7 @@ mod uses;
 
 use std::collections::BTreeMap;
 
-use plan::{Plan, Run};
+use plan::{Plan, PlannedCall};
 use runner::Runner;
 use uses::Finder;
 
@@ -120,7 +120,7 @@ fn carry_out(
     let mut all: BTreeMap<CrateId, Edits> = BTreeMap::new();
     for Plan { krate, range, mut edits, runs, is_certain } in plans {
         let caller = &crates[krate.0];
-        let fit = |run: &Run| {
+        let fit = |run: &PlannedCall| {
             let output = results.get_mut(&(krate, run.home)).and_then(Iterator::next);
             let written = output.expect("each request has an output").map_err(|cause| {
                 let package = &crates[run.home.0].target.package.name;
@@ -140,7 +140,7 @@ fn carry_out(
 }
 
 fn edit_for(
-    run: &Run,
+    run: &PlannedCall,
     written: Written,
     caller: &Crate,
 ) -> Result<(std::ops::Range<usize>, SourceText)> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::runner::Request;
+use super::runner::Invocation;
 use super::uses::{Finder, Form, MacroId, Use};
 use crate::error::{Error, Result};
 use crate::krate::CrateId;
@@ -20,14 +20,14 @@ pub struct Plan {
     pub krate: CrateId,
     pub range: Range<usize>,
     pub edits: Edits,
-    pub runs: Vec<Run>,
+    pub runs: Vec<PlannedCall>,
     pub is_certain: bool,
 }
 
 /// A macro to run, and where its result goes.
-pub struct Run {
+pub struct PlannedCall {
     pub home: CrateId,
-    pub request: Request,
+    pub request: Invocation,
     pub hole: Hole,
     /// The cut that serves in place of the result, if the macro returns its input unchanged.
     pub if_unchanged: Option<Range<usize>>,
@@ -82,8 +82,8 @@ impl Plan {
         let open = tokens.iter().find(|token| token.opens()).map_or(0, |open| open.range().end);
         let input = text[open..span(tokens).end - 1].to_owned();
         (self.krate, self.range) = (tokens[0].krate, hole.range.clone());
-        let request = Request { index, arguments: String::new(), input };
-        self.runs.push(Run { home, request, hole, if_unchanged: None });
+        let request = Invocation { index, arguments: String::new(), input };
+        self.runs.push(PlannedCall { home, request, hole, if_unchanged: None });
     }
 
     fn attribute(
@@ -97,10 +97,10 @@ impl Plan {
         let text = source.text();
         self.range = with_docs(item, text);
         let input = without(item, source, |it| it.node.range() == attribute.node.range())?;
-        let request = Request { index, arguments: text[span(arguments)].to_owned(), input };
+        let request = Invocation { index, arguments: text[span(arguments)].to_owned(), input };
         let hole = Hole::for_items(self.range.clone(), item, text);
         let if_unchanged = Some(whole_lines(text, attribute.node.range()));
-        self.runs.push(Run { home, request, hole, if_unchanged });
+        self.runs.push(PlannedCall { home, request, hole, if_unchanged });
         Ok(())
     }
 
@@ -117,9 +117,12 @@ impl Plan {
             let is_done = |it: Attribute| {
                 it.name() == "derive" && it.node.range().start <= attribute.node.range().start
             };
-            let request =
-                Request { index, arguments: String::new(), input: without(item, source, is_done)? };
-            self.runs.push(Run {
+            let request = Invocation {
+                index,
+                arguments: String::new(),
+                input: without(item, source, is_done)?,
+            };
+            self.runs.push(PlannedCall {
                 home,
                 request,
                 hole: Hole::for_items(end..end, item, text),

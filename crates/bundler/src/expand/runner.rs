@@ -25,7 +25,7 @@ const RECORDER: &str = include_str!("recorder.rs.txt");
 const STAMP_FILE: &str = "stamp";
 
 /// One call of a macro.
-pub struct Request {
+pub struct Invocation {
     /// Into the crate's catalogue.
     pub index: usize,
     /// Those of an attribute.
@@ -67,12 +67,12 @@ impl Runner {
     /// What each request expands to when `caller` makes it, or what rustc said instead.
     pub fn expand(
         &self,
-        requests: &[&Request],
+        requests: &[&Invocation],
         caller: &Crate,
         graph: &Graph,
     ) -> Result<Vec<std::result::Result<Written, String>>> {
         let mut calls = String::new();
-        for (file, Request { index, arguments, input }) in requests.iter().enumerate() {
+        for (file, Invocation { index, arguments, input }) in requests.iter().enumerate() {
             let _ = writeln!(
                 calls,
                 "recorder::__record! {{ {file} {index} {{{arguments}\n}} {{{input}\n}} }}"

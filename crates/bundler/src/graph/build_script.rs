@@ -41,7 +41,7 @@ pub fn run(target: &CargoCrate, graph: &Graph) -> Result<BuildOutput> {
     let built = graph.order_for_script(&target.package).build(None)?;
     let key = (&target.package.id, &target.features, &passed_on, graph.toolchain.version());
     let slot = Slot::open(&graph.cache(), key)?;
-    let job = Job { target, script, graph, out_dir: slot.subfolder("out")?, slot, built };
+    let job = ScriptRun { target, script, graph, out_dir: slot.subfolder("out")?, slot, built };
 
     let earlier = job.slot.read(OUTPUT_FILE).map(|text| BuildOutput::parse(&text, &job.out_dir));
     let output = match earlier.filter(|it| job.slot.read(STAMP_FILE) == Some(job.stamp(it))) {
@@ -82,7 +82,7 @@ fn shouted(name: &str) -> String {
     name.to_uppercase().replace('-', "_")
 }
 
-struct Job<'j> {
+struct ScriptRun<'j> {
     target: &'j CargoCrate,
     script: &'j cargo_metadata::Target,
     graph: &'j Graph,
@@ -91,7 +91,7 @@ struct Job<'j> {
     built: Prebuilt,
 }
 
-impl Job<'_> {
+impl ScriptRun<'_> {
     fn compile(&self) -> Result<PathBuf> {
         let program = self.slot.path("script").with_extension(env::consts::EXE_EXTENSION);
         let uses = self.graph.packages.used_by(&self.target.package, DependencyKind::Build);

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use self::pairing::{Name, Pairing};
-use crate::compare::Comparison;
+use crate::compare::Matching;
 use crate::visible;
 
 /// Past this, the folder is surely not the one that was meant.
@@ -126,7 +126,7 @@ fn holds_cases(folder: &Path) -> bool {
 
 fn hold_the_same(a: &Path, b: &Path) -> bool {
     let contents = fs::read(a).ok().zip(fs::read(b).ok());
-    contents.is_some_and(|(a, b)| Comparison::default().difference(&a, &b).is_none())
+    contents.is_some_and(|(a, b)| Matching::default().difference(&a, &b).is_none())
 }
 
 fn abridge(items: &mut Vec<String>) {

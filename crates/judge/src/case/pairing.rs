@@ -10,7 +10,7 @@ const INPUT_MARKS: [&str; 4] = ["in", "input", "inputs", "i"];
 const ANSWER_MARKS: [&str; 8] = ["ans", "answer", "answers", "out", "output", "outputs", "a", "o"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum WordKind {
     InputMark,
     AnswerMark,
     Separator,
@@ -20,7 +20,7 @@ enum Kind {
 /// A file's path below the cases' folder.
 pub struct Name<'a> {
     text: &'a str,
-    words: Vec<(&'a str, Kind)>,
+    words: Vec<(&'a str, WordKind)>,
 }
 
 /// How two names differ. The likeliest pair sorts first.
@@ -68,12 +68,18 @@ impl<'a> Name<'a> {
     }
 
     fn is_marked(&self) -> bool {
-        self.words.iter().any(|(_, kind)| matches!(kind, Kind::InputMark | Kind::AnswerMark))
+        self.words
+            .iter()
+            .any(|(_, kind)| matches!(kind, WordKind::InputMark | WordKind::AnswerMark))
     }
 
     /// What partners have in common.
     fn unmarked(&self) -> Vec<&'a str> {
-        self.words.iter().filter(|(_, kind)| *kind == Kind::Other).map(|(word, _)| *word).collect()
+        self.words
+            .iter()
+            .filter(|(_, kind)| *kind == WordKind::Other)
+            .map(|(word, _)| *word)
+            .collect()
     }
 
     fn gap_to(&self, answer: &Self) -> Option<Gap> {
@@ -91,10 +97,11 @@ impl<'a> Name<'a> {
 
     fn turned_marks(&self, answer: &Self) -> Option<Gap> {
         // In `i_input0.txt`, the `i` is a task's letter.
-        let has_longer_mark = self.words.iter().any(|it| it.1 == Kind::InputMark && it.0.len() > 1);
+        let has_longer_mark =
+            self.words.iter().any(|it| it.1 == WordKind::InputMark && it.0.len() > 1);
         let (mut count, mut has_letter) = (0, false);
         for (ours, theirs) in self.words.iter().zip(&answer.words).filter(|(a, b)| a.0 != b.0) {
-            let is_turned = (ours.1, theirs.1) == (Kind::InputMark, Kind::AnswerMark);
+            let is_turned = (ours.1, theirs.1) == (WordKind::InputMark, WordKind::AnswerMark);
             if !is_turned || has_longer_mark && ours.0.len() == 1 {
                 return None;
             }
@@ -108,7 +115,7 @@ impl<'a> Name<'a> {
         let is_added_at = |at: &usize| {
             let (before, rest) = answer.words.split_at(*at);
             let kinds = [rest[0].1, rest[1].1];
-            [Kind::Separator, Kind::AnswerMark].iter().all(|kind| kinds.contains(kind))
+            [WordKind::Separator, WordKind::AnswerMark].iter().all(|kind| kinds.contains(kind))
                 && before.iter().chain(&rest[2..]).eq(&self.words)
         };
         let end = self.words.len();
@@ -118,16 +125,16 @@ impl<'a> Name<'a> {
     }
 }
 
-fn kind_of(word: &str) -> Kind {
+fn kind_of(word: &str) -> WordKind {
     let is_among = |marks: &[&str]| marks.iter().any(|mark| word.eq_ignore_ascii_case(mark));
     if is_among(&INPUT_MARKS) {
-        Kind::InputMark
+        WordKind::InputMark
     } else if is_among(&ANSWER_MARKS) {
-        Kind::AnswerMark
+        WordKind::AnswerMark
     } else if word.starts_with(char::is_alphanumeric) {
-        Kind::Other
+        WordKind::Other
     } else {
-        Kind::Separator
+        WordKind::Separator
     }
 }
 

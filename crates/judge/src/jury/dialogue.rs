@@ -19,14 +19,14 @@ pub(super) enum Side {
 /// What the two sides said, in order. Of a very long one, only the end.
 #[doc(hidden)]
 #[derive(Default)]
-pub struct Dialogue {
+pub struct Transcript {
     pieces: VecDeque<(Side, Vec<u8>)>,
     kept_bytes: usize,
     pub(super) program_bytes: usize,
     last_heard: Option<Instant>,
 }
 
-impl Dialogue {
+impl Transcript {
     /// Each line after the name of who said it.
     pub fn text(&self) -> Vec<u8> {
         let (mut text, mut last_side) = (Vec::new(), None);
@@ -69,7 +69,7 @@ impl Dialogue {
 /// The listener sees the end of its input only when that is allowed, and the speaker never sees a
 /// broken pipe. So one side's failure cannot cause the other's, and we know whose came first.
 pub(super) struct Relay {
-    pub capture: Capture<Dialogue>,
+    pub capture: Capture<Transcript>,
     /// The thread has its own, until the speaker is done.
     listener: Option<Arc<ChildStdin>>,
 }
@@ -79,7 +79,7 @@ impl Relay {
         side: Side,
         speaker: ChildStdout,
         listener: Option<ChildStdin>,
-        dialogue: &Arc<Mutex<Dialogue>>,
+        dialogue: &Arc<Mutex<Transcript>>,
     ) -> io::Result<Self> {
         let listener = Arc::new(listener.ok_or(io::ErrorKind::BrokenPipe)?);
         let ours = Some(Arc::clone(&listener));

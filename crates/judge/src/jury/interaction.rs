@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::dialogue::{Dialogue, Relay, Side};
+use super::dialogue::{Relay, Side, Transcript};
 use super::{Juror, Objection, Papers, crash_site};
 use crate::limits::Allowance;
 use crate::os::Turn;
@@ -24,17 +24,17 @@ const DEADLOCK: &str = "the program and the interactor wait for each other; flus
 /// How a dialogue went.
 pub(crate) struct Interaction {
     pub run: Run,
-    pub dialogue: Dialogue,
+    pub dialogue: Transcript,
     pub failure: Option<(Verdict, Vec<String>)>,
 }
 
 /// The two sides, while both run.
-struct Table<'a> {
+struct Conversation<'a> {
     program: Running,
     interactor: Running,
     questions: Relay,
     replies: Relay,
-    dialogue: Arc<Mutex<Dialogue>>,
+    dialogue: Arc<Mutex<Transcript>>,
     turn: &'a Turn,
 }
 
@@ -55,9 +55,15 @@ impl Juror {
         let dialogue = Arc::default();
         let questions = Relay::start(Side::Program, asks, hears, &dialogue)?;
         let replies = Relay::start(Side::Interactor, says, is_told, &dialogue)?;
-        let table =
-            Table { program: running, interactor, questions, replies, dialogue, turn: &turn };
-        let (interaction, objection) = self.preside(table, papers)?;
+        let talk = Conversation {
+            program: running,
+            interactor,
+            questions,
+            replies,
+            dialogue,
+            turn: &turn,
+        };
+        let (interaction, objection) = self.preside(talk, papers)?;
         program.ensure_started(&interaction.run)?;
 
         let Some(objection) = objection else { return Ok(interaction) };
@@ -74,13 +80,19 @@ impl Juror {
     /// Sees both sides to their end. An objection comes before the program's own failure.
     fn preside(
         &self,
-        mut table: Table,
+        mut talk: Conversation,
         papers: &Papers,
     ) -> Result<(Interaction, Option<Objection>)> {
-        let (first, mut stop) = table.wait_for_either();
-        let is_lively = lock(&table.dialogue).was_heard_within(Duration::from_secs(1));
-        let Table { mut program, mut interactor, mut questions, mut replies, dialogue, turn } =
-            table;
+        let (first, mut stop) = talk.wait_for_either();
+        let is_lively = lock(&talk.dialogue).was_heard_within(Duration::from_secs(1));
+        let Conversation {
+            mut program,
+            mut interactor,
+            mut questions,
+            mut replies,
+            dialogue,
+            turn,
+        } = talk;
 
         let (run, failure, objection);
         if first == Side::Interactor && stop.is_some() && is_lively {
@@ -142,7 +154,7 @@ impl Juror {
     }
 }
 
-impl Table<'_> {
+impl Conversation<'_> {
     /// The side that exits or passes a limit first.
     fn wait_for_either(&mut self) -> (Side, Option<Stop>) {
         loop {
@@ -174,7 +186,7 @@ impl Table<'_> {
     }
 }
 
-fn is_flooded(dialogue: &Mutex<Dialogue>) -> bool {
+fn is_flooded(dialogue: &Mutex<Transcript>) -> bool {
     lock(dialogue).program_bytes > Limits::OUTPUT_BYTES
 }
 

@@ -12,7 +12,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-pub use dialogue::Dialogue;
+pub use dialogue::Transcript;
 pub(crate) use papers::{Convention, Papers};
 
 use crate::limits::{Allowance, MEGABYTE};

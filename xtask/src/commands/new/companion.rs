@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::http::{self, Rejection};
-use super::scaffold::{Facts, SampleCase};
+use super::http::{self, TurnedAway};
+use super::scaffold::{Briefing, SampleCase};
 use crate::console::note;
 
 /// The extension posts to all of these. Editors' plug-ins listen on some.
@@ -89,7 +89,7 @@ fn serve(stream: &TcpStream, deliver: impl Fn(Result<Posting>)) {
             }
             deliver(posting);
         }
-        Err(Rejection(status, cause)) => {
+        Err(TurnedAway(status, cause)) => {
             note!("ignored a request: {cause}");
             http::respond(stream, status, cause);
         }
@@ -107,7 +107,7 @@ fn parse(body: &[u8]) -> Result<Posting> {
 
 impl Posting {
     /// Says what it has to leave out.
-    pub fn into_facts(self) -> Facts {
+    pub fn into_facts(self) -> Briefing {
         let title = &self.name;
         let limit = |sent: Option<f64>, least: f64, unit: &str| {
             let is_usable = (least..=1e9).contains(&sent?);
@@ -131,7 +131,7 @@ impl Posting {
             name.map(str::to_owned)
         };
         let is_interactive = self.interactive == Some(true);
-        Facts {
+        Briefing {
             time_limit_ms: limit(self.time_limit, LEAST_TIME_MS, "ms"),
             memory_limit_mb: limit(self.memory_limit, LEAST_MEMORY_MB, "MB"),
             input_file: file(&self.input),

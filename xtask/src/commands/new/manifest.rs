@@ -7,7 +7,7 @@ use toml::{Table, Value};
 
 use super::page::Page;
 use super::placeholders::Values;
-use super::scaffold::Facts;
+use super::scaffold::Briefing;
 use crate::home::{Home, toml_string};
 
 const JUDGE: &str = "[package.metadata.judge]";
@@ -37,7 +37,12 @@ pub fn ours(package: &str, folder: &Path, home: &Home) -> String {
 }
 
 /// `manifest` with the package's name and the judge's keys. What is known beats what it says.
-pub fn with_facts(manifest: &str, values: &Values, facts: &Facts, home: &Home) -> Result<String> {
+pub fn with_facts(
+    manifest: &str,
+    values: &Values,
+    facts: &Briefing,
+    home: &Home,
+) -> Result<String> {
     let mut lines = Lines(manifest.lines().map(str::to_owned).collect());
     lines.set("[package]", "name", &toml_string(values.name));
 

@@ -22,7 +22,7 @@ enum Language {
 }
 
 #[derive(Clone, PartialEq)]
-enum Place {
+enum Surroundings {
     Code,
     LineComment,
     /// So many deep.
@@ -43,7 +43,7 @@ pub fn fill(template: &str, path: &str, values: &Values) -> String {
         Some("sh" | "bash") => Language::Shell,
         _ => Language::Prose,
     };
-    let (mut filled, mut rest, mut place) = (String::new(), template, Place::Code);
+    let (mut filled, mut rest, mut place) = (String::new(), template, Surroundings::Code);
     while !rest.is_empty() {
         let known =
             [("{{name}}", values.name), ("{{title}}", values.title), ("{{url}}", values.url)];
@@ -68,7 +68,7 @@ pub fn fill(template: &str, path: &str, values: &Values) -> String {
     filled
 }
 
-impl Place {
+impl Surroundings {
     /// Moves over the start of `rest`, and says how many bytes that is.
     fn step(&mut self, rest: &str, language: Language, before: &str) -> usize {
         let letters = |count| rest.chars().take(count).map(char::len_utf8).sum::<usize>();

@@ -10,12 +10,12 @@ use super::name::{self, clash};
 use super::page::Page;
 use super::template::Template;
 use crate::console::{Console, note, short};
-use crate::files::{self, Tree};
+use crate::files::{self, FileSet};
 use crate::home::{Home, Member, lookup};
 
 /// What is known about a problem before it is solved.
 #[derive(Default)]
-pub struct Facts {
+pub struct Briefing {
     pub title: Option<String>,
     pub url: Option<String>,
     pub time_limit_ms: Option<i64>,
@@ -77,7 +77,7 @@ impl Scaffold {
     }
 
     /// Creates a posted problem unless it is here, and says so in a line. Also returns its name.
-    pub fn take(&mut self, facts: &Facts) -> (String, Result<()>) {
+    pub fn take(&mut self, facts: &Briefing) -> (String, Result<()>) {
         let package =
             self.name_for(facts.url.as_deref().unwrap_or_default(), facts.title.as_deref());
         let mut take = || {
@@ -101,7 +101,7 @@ impl Scaffold {
     }
 
     /// Creates the problem's two folders, or else nothing.
-    pub fn create(&mut self, package: &str, facts: &Facts) -> Result<()> {
+    pub fn create(&mut self, package: &str, facts: &Briefing) -> Result<()> {
         self.ensure_room_for(package)?;
         let (folder, testdata) = (self.folder_of(package), self.testdata_of(package));
         let sources = self.template.files(package, &folder, facts, &self.home)?;
@@ -132,8 +132,8 @@ impl Scaffold {
     }
 }
 
-fn sample_files(samples: &[SampleCase]) -> Tree {
-    let mut files = Tree::new();
+fn sample_files(samples: &[SampleCase]) -> FileSet {
+    let mut files = FileSet::new();
     for (number, sample) in (1..).zip(samples) {
         for (extension, text) in [("in", &sample.input), ("out", &sample.output)] {
             let mut text = plain(text.as_bytes()).into_owned();

@@ -7,10 +7,10 @@ use anyhow::{Context, Result, ensure};
 use gridjump_judge::decode;
 
 use super::placeholders::{self, Values};
-use super::scaffold::Facts;
+use super::scaffold::Briefing;
 use super::{manifest, page};
 use crate::console::short;
-use crate::files::Tree;
+use crate::files::FileSet;
 use crate::home::Home;
 use crate::invocation;
 
@@ -18,7 +18,7 @@ use crate::invocation;
 const MAX_FILES: usize = 1000;
 
 /// The user's own files, before they are filled in.
-pub struct Template(Tree);
+pub struct Template(FileSet);
 
 impl Template {
     pub fn choose(flag: Option<&Path>, home: &Home) -> Result<Self> {
@@ -26,7 +26,7 @@ impl Template {
             let wrong = "[workspace.metadata.judge]: `template` must be a folder's path";
             value.as_str().map(|path| home.root.join(path)).context(wrong)
         });
-        let mut files = Tree::new();
+        let mut files = FileSet::new();
         if let Some(folder) = flag.map(|path| Ok(path.to_owned())).or(key).transpose()? {
             let unusable = || format!("cannot use {} as a template", short(&folder));
             read_into(&mut files, &folder, "").with_context(unusable)?;
@@ -36,11 +36,17 @@ impl Template {
         Ok(Self(files))
     }
 
-    pub fn files(&self, package: &str, folder: &Path, facts: &Facts, home: &Home) -> Result<Tree> {
+    pub fn files(
+        &self,
+        package: &str,
+        folder: &Path,
+        facts: &Briefing,
+        home: &Home,
+    ) -> Result<FileSet> {
         let url = facts.url.clone().or_else(|| page::url_of(package));
         let title = facts.title.as_deref().unwrap_or(package);
         let values = Values { name: package, title, url: url.as_deref().unwrap_or_default() };
-        let mut files = Tree::new();
+        let mut files = FileSet::new();
         for (path, saved) in &self.0 {
             let text =
                 str::from_utf8(&decode(saved)).map(|it| placeholders::fill(it, path, &values));
@@ -84,7 +90,7 @@ fn has_prelude(home: &Home) -> bool {
     root.is_some_and(|text| text.contains("prelude"))
 }
 
-fn read_into(files: &mut Tree, folder: &Path, prefix: &str) -> Result<()> {
+fn read_into(files: &mut FileSet, folder: &Path, prefix: &str) -> Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());

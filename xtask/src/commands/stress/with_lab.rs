@@ -12,7 +12,7 @@ use gridjump_judge::{Problem, abridged};
 use super::{Args, describe_effort, save};
 use crate::compile::{self, Profile};
 use crate::console::{Console, Progress, Report, note};
-use crate::lab::{self, Lab};
+use crate::lab::{self, LabBinary};
 use crate::outcome::Outcome;
 
 pub fn run(problem: &Problem, seed: u64, args: &Args) -> Result<Outcome> {
@@ -41,7 +41,7 @@ pub fn run(problem: &Problem, seed: u64, args: &Args) -> Result<Outcome> {
     };
 
     let (mut outcome, mut progress, mut seconds) = (None, None, args.seconds);
-    Lab::build(problem)?.converse(&Request::Stress(order), Stdio::null(), |news| {
+    LabBinary::build(problem)?.converse(&Request::Stress(order), Stdio::null(), |news| {
         progress = None;
         match news {
             News::Progress(done) => {

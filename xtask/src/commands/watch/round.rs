@@ -21,7 +21,7 @@ use crate::outcome::Outcome;
 use crate::selection::Single;
 
 #[derive(clap::Args)]
-pub struct Flags {
+pub struct RoundArgs {
     /// Put each bundle on the clipboard
     #[arg(long)]
     copy: bool,
@@ -35,7 +35,7 @@ pub struct Flags {
     pub bin: Option<String>,
 }
 
-impl Flags {
+impl RoundArgs {
     /// As `bundle` takes them, and this module's own command.
     fn words(&self) -> Vec<&str> {
         let switches = [(self.copy, "--copy"), (self.no_cases, "--no-cases")];
@@ -52,7 +52,7 @@ pub struct Round {
 }
 
 impl Round {
-    pub fn prepare(flags: &Flags) -> Result<Self> {
+    pub fn prepare(flags: &RoundArgs) -> Result<Self> {
         // Asked only once, as Linux gives no path for an executable that has been rebuilt.
         static XTASK: LazyLock<Option<PathBuf>> = LazyLock::new(|| env::current_exe().ok());
         let mut command = Command::new(XTASK.as_ref().context("cannot find xtask's own file")?);
@@ -81,7 +81,7 @@ impl Drop for Round {
 }
 
 /// The process's own side.
-pub fn run(flags: Flags) -> Result<Outcome> {
+pub fn run(flags: RoundArgs) -> Result<Outcome> {
     let family = Family::found()?;
     let (sender, labels) = mpsc::channel();
     thread::spawn(move || {
@@ -93,7 +93,7 @@ pub fn run(flags: Flags) -> Result<Outcome> {
 
     let problem =
         Single { problem: Some(label.clone()), bin: flags.bin.clone() }.resolve(&workspace?)?;
-    let hearing = match judge::hear(&problem, &judge::Options::default()) {
+    let hearing = match judge::hear(&problem, &judge::HearingArgs::default()) {
         Err(error) if flags.no_cases => {
             note!("error: {error:#}");
             Hearing::Failed(None)
