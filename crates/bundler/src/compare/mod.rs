@@ -40,7 +40,7 @@ const FLAGS: [&str; 8] = [
     "-Cembed-bitcode=no",
     "-Cdebug-assertions=off",
     "-Coverflow-checks=off",
-    "-Cdebuginfo=line-tables-only",
+    "-Cdebuginfo=1",
     "-Csymbol-mangling-version=v0",
 ];
 
