@@ -173,7 +173,11 @@ impl Pairing {
         let mut is_left_over: Vec<_> = partners.iter().map(Option::is_none).collect();
         for (partner, rival) in candidates.iter().flat_map(|&(a, b)| [(a, b), (b, a)]) {
             let Some(taken) = partners[partner] else { continue };
-            if is_left_over[rival] && !names[rival].is_surely_input() {
+            // No doubt attaches to `NAME.in`, even with a compiled `NAME` beside it.
+            if is_left_over[rival]
+                && !names[rival].is_surely_input()
+                && !names[taken].is_surely_input()
+            {
                 let stem = names[taken].stem_before("ans");
                 let is_last_output = stem.is_some() && stem == names[rival].stem_before("out");
                 pairing.rivalries.push(Rivalry { partner, taken, rival, is_last_output });

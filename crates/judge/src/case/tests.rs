@@ -20,6 +20,7 @@ fn find(files: &str) -> Result<(String, String)> {
 
 #[rstest]
 #[case::ours("t10.in t10.ans t2.in t2.out v1.5.in v1.5.out", "t2>t2.out t10>t10.ans v1.5>v1.5.out")]
+#[case::beside_a_program("sum sum.cpp sum.in sum.out", "sum>sum.out")]
 #[case::no_answer("x.in README.md", "x")]
 #[case::subfolders("secret/g1/2.in secret/g1/2.ans", "secret/g1/2>secret/g1/2.ans")]
 #[case::marked_folders("in/x.txt out/x.txt", "in/x.txt>out/x.txt")]
