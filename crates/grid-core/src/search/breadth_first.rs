@@ -2,7 +2,7 @@
 
 use super::checked_count;
 use super::findings::StateTable;
-use super::tables::{Flags, push_if};
+use super::tables::Flags;
 use crate::{Search, Space};
 
 /// Searches from all of `starts` at once, until it meets a goal or has seen all that it can.
@@ -53,8 +53,7 @@ impl<State: Copy> Arrival<State> {
     }
 }
 
-/// A breadth-first search under way, a layer at a time. Each job has its own short loop over the
-/// layer, in which the processor can wait for several states' memory at once.
+/// A breadth-first search under way, a layer at a time.
 pub(super) struct Spread<S: Space> {
     space: S,
     table: StateTable,
@@ -81,51 +80,54 @@ impl<S: Space> Spread<S> {
         successors: &mut impl FnMut(S::State, &mut Vec<S::State>),
         mut is_goal: impl FnMut(S::State) -> bool,
     ) -> Option<S::State> {
-        let Spread { space, table, seen, layer, next_layer, listed } = self;
         for start in starts {
-            let start = Arrival::at_start(*space, start);
-            push_if(layer, start, seen.claim(start.index as usize));
+            let start = Arrival::at_start(self.space, start);
+            if self.seen.claim(start.index as usize) {
+                self.layer.push(start);
+            }
         }
         let mut distance = 0;
-        while !layer.is_empty() {
-            let goal = layer.iter().position(|arrival| is_goal(arrival.state));
-            for arrival in &layer[..goal.map_or(layer.len(), |goal| goal + 1)] {
-                table.record(arrival.index, arrival.parent, distance);
+        while !self.layer.is_empty() {
+            if let Some(goal) = self.layer.iter().position(|arrival| is_goal(arrival.state)) {
+                for arrival in &self.layer[..=goal] {
+                    self.table.record(arrival.index, arrival.parent, distance);
+                }
+                return Some(self.layer[goal].state);
             }
-            if let Some(goal) = goal {
-                return Some(layer[goal].state);
-            }
-            expand(*space, layer, next_layer, seen, listed, successors);
-            layer.clear();
-            std::mem::swap(layer, next_layer);
+            self.advance(distance, successors);
             distance += 1;
         }
         None
     }
 
+    /// Records the layer, and replaces it with the next. One loop does both, so that the wait for
+    /// the table's memory overlaps other work.
+    #[inline(never)] // as a parameter, `self` is known to the compiler to overlap nothing else
+    #[track_caller]
+    fn advance(
+        &mut self,
+        distance: u64,
+        successors: &mut impl FnMut(S::State, &mut Vec<S::State>),
+    ) {
+        let Spread { space, table, seen, layer, next_layer, listed } = self;
+        let space = *space;
+        for from in layer.iter() {
+            table.record(from.index, from.parent, distance);
+            listed.clear();
+            successors(from.state, listed);
+            for &state in listed.iter() {
+                let index = space.index_of(state);
+                if !seen.is_set(index) {
+                    seen.set(index);
+                    next_layer.push(Arrival { state, index: index as u32, parent: from.index });
+                }
+            }
+        }
+        layer.clear();
+        std::mem::swap(layer, next_layer);
+    }
+
     pub fn finish(self, goal: Option<S::State>) -> Search<S> {
         Search::of_states(self.space, self.table, goal)
-    }
-}
-
-/// Fills the next layer. As parameters, the lists are known to the compiler not to overlap.
-#[inline(never)]
-#[track_caller]
-fn expand<S: Space>(
-    space: S,
-    layer: &[Arrival<S::State>],
-    next_layer: &mut Vec<Arrival<S::State>>,
-    seen: &mut Flags,
-    listed: &mut Vec<S::State>,
-    successors: &mut impl FnMut(S::State, &mut Vec<S::State>),
-) {
-    for from in layer {
-        listed.clear();
-        successors(from.state, listed);
-        for &state in listed.iter() {
-            let index = space.index_of(state);
-            let arrival = Arrival { state, index: index as u32, parent: from.index };
-            push_if(next_layer, arrival, seen.claim(index));
-        }
     }
 }

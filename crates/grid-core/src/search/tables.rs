@@ -16,11 +16,16 @@ impl Flags {
         self.words[index / 64] >> (index % 64) & 1 == 1
     }
 
+    #[inline]
+    pub fn set(&mut self, index: usize) {
+        self.words[index / 64] |= 1 << (index % 64);
+    }
+
     /// Sets a bit, and returns whether it was unset.
     #[inline]
     pub fn claim(&mut self, index: usize) -> bool {
         let was_set = self.is_set(index);
-        self.words[index / 64] |= 1 << (index % 64);
+        self.set(index);
         !was_set
     }
 }
