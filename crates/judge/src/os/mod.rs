@@ -10,7 +10,7 @@ mod system;
 use std::time::Duration;
 
 pub use system::{Family, Turn, tether};
-pub(crate) use system::{Job, locate, quote, shell, shell_could_not_start, stack_link_flag};
+pub(crate) use system::{Job, Pipe, locate, quote, shell, shell_could_not_start, stack_link_flag};
 
 use crate::Usage;
 

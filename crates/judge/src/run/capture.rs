@@ -1,11 +1,12 @@
 //! Reads a program's output on a thread, so that the program never waits for us.
 
-use std::io::{self, Read};
+use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::Duration;
 use std::{mem, thread};
 
 use crate::Limits;
+use crate::os::Pipe;
 
 /// What a thread has gathered from a pipe.
 pub struct Capture<T> {
@@ -17,13 +18,14 @@ pub struct Capture<T> {
 impl<T: Default + Send + 'static> Capture<T> {
     /// Hands `take` each piece that comes, until the pipe ends or `take` has had enough.
     pub fn start(
-        mut pipe: impl Read + Send + 'static,
+        mut pipe: impl Pipe,
         gathered: Arc<Mutex<T>>,
         mut take: impl FnMut(&Mutex<T>, &[u8]) -> bool + Send + 'static,
     ) -> io::Result<Self> {
         let (reading, ended) = mpsc::channel();
         let ours = Arc::clone(&gathered);
-        thread::Builder::new().spawn(move || {
+        let is_complete = pipe.has_no_writer();
+        let read_all = move || {
             let mut buffer = vec![0; 64 << 10];
             loop {
                 match pipe.read(&mut buffer) {
@@ -32,7 +34,13 @@ impl<T: Default + Send + 'static> Capture<T> {
                     _ => return drop(reading),
                 }
             }
-        })?;
+        };
+        // A thread would add a sixth to the time of a tiny case.
+        if is_complete {
+            read_all();
+        } else {
+            thread::Builder::new().spawn(read_all)?;
+        }
         Ok(Self { gathered: ours, ended })
     }
 
@@ -53,7 +61,7 @@ impl<T: Default + Send + 'static> Capture<T> {
 
 impl Capture<Vec<u8>> {
     /// Stops reading just past the limit on output.
-    pub fn output(pipe: impl Read + Send + 'static) -> io::Result<Self> {
+    pub fn output(pipe: impl Pipe) -> io::Result<Self> {
         Self::start(pipe, Arc::default(), |gathered, piece| {
             let mut gathered = lock(gathered);
             gathered.extend_from_slice(piece);
@@ -62,7 +70,7 @@ impl Capture<Vec<u8>> {
     }
 
     /// Past the limit on output, keeps the start and the end.
-    pub fn messages(pipe: impl Read + Send + 'static) -> io::Result<Self> {
+    pub fn messages(pipe: impl Pipe) -> io::Result<Self> {
         Self::start(pipe, Arc::default(), |gathered, piece| {
             let mut gathered = lock(gathered);
             gathered.extend_from_slice(piece);

@@ -44,6 +44,8 @@ impl Running {
         let patience = limits.idle_time() + time_to_start(command.get_program());
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut job = Job::start(command, Some(allowance), turn)?;
+        // If it is done by then, its output needs no threads.
+        job.has_exited(TICK / 2);
         let pipes = job.child.stdout.take().zip(job.child.stderr.take());
         let (stdout, stderr) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
         let (stdin, stderr) = (job.child.stdin.take(), Capture::messages(stderr)?);

@@ -7,10 +7,13 @@ mod job;
 mod shell;
 mod turn;
 
+use std::io::Read;
+use std::os::fd::AsFd;
 use std::os::unix::process::CommandExt;
-use std::process::{self, Command};
+use std::process::{self, ChildStderr, ChildStdout, Command};
 
 pub use job::Job;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Signal, kill_current_process_group, setpgid};
 pub use shell::{locate, quote, shell, shell_could_not_start};
 pub use turn::Turn;
@@ -46,3 +49,16 @@ pub fn stack_link_flag(bytes: u64) -> Option<String> {
     let bytes = bytes.min(512 << 20).next_multiple_of(16 << 10);
     cfg!(target_os = "macos").then(|| format!("-Wl,-stack_size,{bytes:#x}"))
 }
+
+/// A program's stdout or stderr.
+pub trait Pipe: Read + AsFd + Send + Sized + 'static {
+    /// Whether all of it can be read without waiting.
+    fn has_no_writer(&self) -> bool {
+        let mut polled = [PollFd::new(self, PollFlags::IN)];
+        poll(&mut polled, Some(&Timespec::default())).is_ok()
+            && polled[0].revents().contains(PollFlags::HUP)
+    }
+}
+
+impl Pipe for ChildStdout {}
+impl Pipe for ChildStderr {}

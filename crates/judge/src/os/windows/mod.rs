@@ -54,3 +54,14 @@ pub fn stack_link_flag(bytes: u64) -> Option<String> {
     let option = if cfg!(target_env = "msvc") { "/STACK:" } else { "-Wl,--stack," };
     Some(format!("{option}{bytes}"))
 }
+
+/// A program's stdout or stderr.
+pub trait Pipe: io::Read + Send + 'static {
+    /// Whether it is known that all of it can be read without waiting.
+    fn has_no_writer(&self) -> bool {
+        false
+    }
+}
+
+impl Pipe for process::ChildStdout {}
+impl Pipe for process::ChildStderr {}
