@@ -7,16 +7,9 @@ use std::net::TcpListener;
 use std::process::Command;
 
 use common::background::{Background, JSON_POST, payload};
-use common::{Scratch, checkout, run, succeeds, tool, tree};
+use common::{Scratch, checkout, foreign, run, succeeds, tool, tree};
 use rstest::rstest;
 use serde_json::{Value, json};
-
-/// A workspace with one member, and neither grid-core nor the lab.
-fn foreign() -> Scratch {
-    let scratch = Scratch::new();
-    scratch.package("taken-name", "", "fn main() {}");
-    scratch
-}
 
 #[test]
 fn from_a_posted_problem_to_a_submission() {

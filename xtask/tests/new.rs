@@ -4,17 +4,10 @@ mod common;
 
 use std::fs;
 
-use common::{Scratch, run, succeeds, tree};
+use common::{Scratch, foreign, run, succeeds, tree};
 use rstest::rstest;
 
 const AWKWARD: &str = "\"따옴표\" \\ '''\n[lib] */ {name} \u{7F}\u{1B}\r\t#";
-
-/// A workspace with one member, and neither grid-core nor the lab.
-fn foreign() -> Scratch {
-    let scratch = Scratch::new();
-    scratch.package("taken-name", "[dependencies]\nsome-dep = \"1\"\n", "fn main() {}");
-    scratch
-}
 
 #[test]
 fn works_as_the_first_crate_of_a_bare_workspace() {

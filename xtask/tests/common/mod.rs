@@ -151,6 +151,13 @@ impl Scratch {
     }
 }
 
+/// A workspace with one member, and neither grid-core nor the lab.
+pub fn foreign() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.package("taken-name", "[dependencies]\nsome-dep = \"1\"\n", "fn main() {}");
+    scratch
+}
+
 /// The text with every figure before `ms` or `MB` masked, and the padding before it.
 pub fn without_measurements(text: &str) -> String {
     [" ms", " MB"].iter().fold(text.to_owned(), |text, unit| {
