@@ -9,6 +9,7 @@ use std::time::SystemTime;
 use anyhow::Result;
 
 use crate::files::{contents, sources_in};
+use crate::replace_file;
 use crate::{Driver, Program, process};
 
 const DEP_INFO_FILE: &str = "dep-info";
@@ -42,7 +43,7 @@ impl Driver {
             let remarks = process::complaint(&output).lines().map(Into::into).collect();
             return Ok(Program { executable: None, remarks });
         }
-        self.cache.write(&dep_info, joined(&new_dep_info))?;
+        replace_file(&dep_info, joined(&new_dep_info).as_bytes())?;
         // The compiler may have read such a file before it was saved, so this must not be found.
         let is_newer =
             |file: &PathBuf| file.metadata().and_then(|it| it.modified()).ok() > Some(started);

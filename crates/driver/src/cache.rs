@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use crate::files::{self, digest};
+use crate::files::{digest, replace_file};
 
 const MAX_BYTES: u64 = 512 << 20;
 /// Measuring the cache is too slow for every command.
@@ -90,12 +90,8 @@ impl Cache {
         let file = self.entry(key)?.join("text");
         fs::read_to_string(&file).or_else(|_| {
             let text = make()?;
-            self.write(&file, &text).map(|()| text)
+            replace_file(&file, text.as_bytes()).map(|()| text)
         })
-    }
-
-    pub(crate) fn write(&self, file: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-        files::write(file, contents).with_context(|| unusable(&self.folder))
     }
 }
 

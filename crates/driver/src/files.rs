@@ -1,9 +1,12 @@
-//! Tells whether files have changed.
+//! Tells whether files have changed, and writes them so that nobody sees half of one.
 
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use tempfile::NamedTempFile;
 
 pub fn digest(value: impl Hash) -> String {
     let mut hasher = DefaultHasher::new();
@@ -51,11 +54,34 @@ pub fn contents(files: &[PathBuf]) -> String {
     digest(files.iter().map(|file| (file, fs::read(file).ok())).collect::<Vec<_>>())
 }
 
-/// A run that is killed leaves the whole file or none.
-pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(path.with_file_name(""))?;
-    file.write_all(contents.as_ref())?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
+/// Writes `path`, and any missing folders above it, in place of what was there.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        // Write through a link, and never put a file in the place of a device such as /dev/null.
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        if path.metadata().is_ok_and(|found| !found.is_file()) {
+            return fs::write(path, bytes);
+        }
+        stage(&path, bytes)?.persist(&path).map(drop).map_err(io::Error::from)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Writes `path`, and any missing folders above it, unless something is there already.
+pub fn create_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || stage(path, bytes)?.persist_noclobber(path).map(drop).map_err(io::Error::from);
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Writes the bytes beside `path`, under a hidden name.
+fn stage(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let path = std::path::absolute(path)?;
+    let folder = path.parent().unwrap_or(&path);
+    fs::create_dir_all(folder)?;
+    // Created this way it gets a new file's usual permissions, and not a temporary one's.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    file.write_all(bytes)?;
+    Ok(file)
 }
 
 /// Waits until no other process or thread has locked the folder. Dropping the result unlocks it.

@@ -12,6 +12,7 @@ mod c_family;
 mod cache;
 mod cargo;
 mod config;
+mod cpu_lock;
 mod files;
 mod process;
 mod rustc;
@@ -29,8 +30,9 @@ pub use cargo::{
     workspace_metadata,
 };
 pub use config::Config;
-pub use files::{digest, files_in};
-pub use process::cargo;
+pub use cpu_lock::{CpuGuard, CpuLock};
+pub use files::{create_file, digest, files_in, replace_file};
+pub use process::{cargo, update_package};
 pub use rustc::{Compiled, CrateType, Diagnostic, Fix, Goal, Library, Root, Unit};
 pub use toolchain::Toolchain;
 pub use variables::package_variables;
@@ -42,6 +44,7 @@ pub struct Driver {
     pub workspace_root: PathBuf,
     pub cache: Arc<Cache>,
     pub config: Arc<Config>,
+    cpu: CpuLock,
 }
 
 impl Driver {
@@ -51,6 +54,7 @@ impl Driver {
             cache: Cache::open(target_dir.join("bundle-cache"))?.into(),
             config: Config::read(&toolchain, workspace_root).into(),
             workspace_root: workspace_root.to_owned(),
+            cpu: CpuLock::of(target_dir),
             toolchain,
         })
     }

@@ -1,6 +1,7 @@
 //! Starts a tool and waits for it.
 
 use std::env;
+use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, ensure};
@@ -10,6 +11,11 @@ pub fn cargo() -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     pin_target_dir(&mut command);
     command
+}
+
+/// `cargo update` for one package of the workspace at `root`.
+pub fn update_package(root: &Path, package: &str) -> Result<()> {
+    read(cargo().current_dir(root).args(["update", "--quiet", package])).map(drop)
 }
 
 /// A relative path would move if Cargo ran in another folder.

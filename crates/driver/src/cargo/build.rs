@@ -13,6 +13,7 @@ use super::messages::Run;
 use super::{Built, Dependency, Selection};
 use crate::Driver;
 use crate::files::{digest, stamp};
+use crate::replace_file;
 
 /// In a helper workspace: a digest of the inputs on the first line, and then Cargo's messages.
 const LAST_RUN_FILE: &str = "last-run";
@@ -48,6 +49,7 @@ impl Driver {
     /// Only provided crates must all compile. Otherwise the result has what Cargo got done, since
     /// a crate that the program never names may well fail.
     pub fn build(&self, request: &BuildRequest) -> Result<Built> {
+        let _busy = self.cpu.shared();
         let check = ["check", "--keep-going"];
         let (run, packages) = match request {
             BuildRequest::Provided(crates) => return self.build_provided(crates),
@@ -130,7 +132,7 @@ impl Driver {
         let run = self.run_cargo(cargo, manifest)?;
         // The last artifact is the helper's own.
         if run.has_succeeded && !run.artifacts.iter().rev().skip(1).any(is_editable) {
-            self.cache.write(&record, format!("{}\n{}", state(&run), run.json))?;
+            replace_file(&record, format!("{}\n{}", state(&run), run.json).as_bytes())?;
         }
         Ok(run)
     }

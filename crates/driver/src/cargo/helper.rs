@@ -15,6 +15,7 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, val
 use super::messages::release_of;
 use crate::Driver;
 use crate::files::digest;
+use crate::replace_file;
 
 const OPENING: &str = r#"
 [workspace]
@@ -195,7 +196,7 @@ impl Manifest {
             // Cargo reads version 4 only since 1.78. It differs in how a git branch is escaped.
             let lock = lock.replacen("\nversion = 4", "\nversion = 3", 1);
             for (name, text) in [("Cargo.toml", &*text), ("Cargo.lock", &lock), ("empty.rs", "")] {
-                cache.write(&folder.path().join(name), text)?;
+                replace_file(&folder.path().join(name), text.as_bytes())?;
             }
             cache.store(folder, &key)
         };

@@ -10,6 +10,7 @@ use cargo_metadata::Artifact;
 
 use super::freshness::Records;
 use super::messages::{OnWait, Run};
+use crate::CpuLock;
 use crate::files::sources_in;
 use crate::process::cargo;
 use crate::rustc::flags;
@@ -80,6 +81,7 @@ impl ProgramBuild<'_> {
 
         // Cargo's own lock ends before we have copied what it built.
         let records = Records::lock(self.folder().join(".records"), self.workspace_root)?;
+        let _busy = CpuLock::of(self.target_dir).shared();
         let run = records.build(&mut command, || self.cargo("clean"), self.on_wait)?;
         if !run.has_succeeded {
             return Ok(Program { executable: None, remarks: run.remarks });

@@ -19,6 +19,9 @@ const LLVM_IR: [&str; 8] = [
     "-Csymbol-mangling-version=v0",
 ];
 
+/// Less optimisation makes the build quicker. Old compilers have no `line-tables-only`.
+const OVERFLOW_CHECKS: [&str; 3] = ["-Copt-level=1", "-Coverflow-checks=on", "-Cdebuginfo=1"];
+
 pub fn of_unit(unit: &Unit) -> Vec<String> {
     let mut flags =
         vec![format!("--crate-name={}", unit.name), format!("--edition={}", unit.edition)];
@@ -60,6 +63,9 @@ pub fn of_goal(goal: &Goal, unit: &Unit, root: &Path, rustflags: &[String]) -> V
         Goal::Executable { stack_bytes } => {
             let name = format!("--remap-path-prefix={}=bundle", root.display());
             ("link", ["-O".to_owned(), name].into_iter().chain(stack(*stack_bytes)).collect())
+        }
+        Goal::OverflowChecks { stack_bytes } => {
+            ("link", owned(&OVERFLOW_CHECKS).into_iter().chain(stack(*stack_bytes)).collect())
         }
     };
     let has_usual_lints = matches!(goal, Goal::Check | Goal::Executable { .. });

@@ -9,6 +9,7 @@ mod diagnostic;
 pub mod flags;
 mod unit;
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -20,7 +21,7 @@ pub use compiled::Compiled;
 pub use diagnostic::{Diagnostic, Fix};
 pub use unit::{CrateType, Goal, Library, Root, Unit};
 
-use crate::files::{contents, digest, sources_in};
+use crate::files::{contents, digest, replace_file, sources_in};
 use crate::{Driver, process};
 
 const DEP_INFO_FILE: &str = "dep-info";
@@ -82,8 +83,30 @@ impl<'c> Compilation<'c> {
     }
 
     fn run(&self) -> Result<Compiled> {
+        let _busy = self.driver.cpu.shared();
+        // A guess, which saves a second run of rustc.
+        let text = match &self.unit.root {
+            Root::Text(text) | Root::Stdin { text, .. } => text.clone(),
+            Root::File(path) => fs::read_to_string(path).unwrap_or_default(),
+        };
+        let named = text.split("env!(\"").skip(1).filter_map(|rest| rest.split('"').next());
+        self.run_without(named.filter(|name| self.is_users_variable(name)).collect())
+    }
+
+    /// Whether the crate would get this variable from the user's shell, which a judge has not.
+    fn is_users_variable(&self, name: &str) -> bool {
+        let is_given = self.unit.variables.iter().any(|(given, _)| given == name);
+        // Without `PATH`, rustc finds no linker; and every judge has one.
+        !self.goal.is_for_macros() && !is_given && name != "PATH" && env::var_os(name).is_some()
+    }
+
+    /// rustc needs much of the environment, so only what the crate turns out to read is hidden.
+    fn run_without(&self, hidden: BTreeSet<&str>) -> Result<Compiled> {
         let cache = &self.driver.cache;
         let (scratch, mut command) = (cache.scratch()?, self.command()?);
+        for name in &hidden {
+            command.env_remove(name);
+        }
         let started = SystemTime::now();
         let output = process::run(command.arg("--out-dir").arg(scratch.path()))?;
         let (has_succeeded, stderr) =
@@ -93,14 +116,20 @@ impl<'c> Compilation<'c> {
             if is_silent { format!("rustc failed: {}", output.status) } else { stderr.into() };
         let dep_info = scratch.path().join(format!("{}.d", self.stem()));
         let dep_info = fs::read_to_string(dep_info).unwrap_or_default();
+        let leaked = variables_in(&dep_info)
+            .filter(|name| self.is_users_variable(name) && !hidden.contains(name));
+        let leaked: Vec<_> = leaked.collect();
+        if !leaked.is_empty() {
+            return self.run_without(hidden.into_iter().chain(leaked).collect());
+        }
         let compiled = Compiled { has_succeeded, ..self.unstored(stderr, &dep_info) };
         // A failure is not kept, since its cause may lie outside the crate.
         if !has_succeeded || matches!(self.goal, Goal::RunMacros) {
             return Ok(compiled);
         }
 
-        cache.write(&scratch.path().join(STDERR_FILE), &compiled.stderr)?;
-        cache.write(&self.entry.join(DEP_INFO_FILE), &dep_info)?;
+        replace_file(&scratch.path().join(STDERR_FILE), compiled.stderr.as_bytes())?;
+        replace_file(&self.entry.join(DEP_INFO_FILE), dep_info.as_bytes())?;
         let key = self.result_key(&dep_info);
         // rustc may have read such a file before it was saved, so this result must not be found.
         let is_newer =
@@ -122,7 +151,7 @@ impl<'c> Compilation<'c> {
         if let Root::Text(text) | Root::Stdin { text, .. } = &unit.root {
             let file = self.entry.join(TEXT_FILE);
             if !file.exists() {
-                driver.cache.write(&file, text)?;
+                replace_file(&file, text.as_bytes())?;
             }
             command.stdin(File::open(file)?);
         }
@@ -134,7 +163,7 @@ impl<'c> Compilation<'c> {
         for name in inherited.filter(|name| is_cargos(name)).chain(configured) {
             command.env_remove(name);
         }
-        if matches!(goal, Goal::CopyOf(_) | Goal::RunMacros) {
+        if goal.is_for_macros() {
             command.env("CARGO", driver.toolchain.cargo().get_program());
         }
         command.envs(unit.variables.iter().cloned());
@@ -142,10 +171,9 @@ impl<'c> Compilation<'c> {
     }
 
     fn result_key(&self, dep_info: &str) -> impl Hash {
-        let variables = dep_info.lines().filter_map(|line| line.strip_prefix("# env-dep:"));
-        let values: Vec<_> =
-            variables.map(|it| it.split('=').next().and_then(env::var_os)).collect();
-        (&self.key, contents(&sources_in(dep_info, self.folder)), values)
+        let seen = variables_in(dep_info).filter(|name| !self.is_users_variable(name));
+        let values: Vec<_> = seen.filter_map(|name| Some((name, env::var_os(name)?))).collect();
+        (&self.key, contents(&sources_in(dep_info, self.folder)), digest(values))
     }
 
     fn stem(&self) -> String {
@@ -170,6 +198,12 @@ impl<'c> Compilation<'c> {
             _cache: self.driver.cache.clone(),
         }
     }
+}
+
+/// The variables that `env!` and `option_env!` asked for.
+fn variables_in(dep_info: &str) -> impl Iterator<Item = &str> {
+    let lines = dep_info.lines().filter_map(|line| line.strip_prefix("# env-dep:"));
+    lines.filter_map(|line| line.split('=').next())
 }
 
 #[cfg(test)]

@@ -66,6 +66,15 @@ pub enum Goal {
     RunMacros,
     /// Build it as a judge does.
     Executable { stack_bytes: u64 },
+    /// Build it with overflow checks and line numbers, and otherwise with the cfgs of `rustc -O`.
+    OverflowChecks { stack_bytes: u64 },
+}
+
+impl Goal {
+    /// Procedural macros run on this machine, and not on a judge.
+    pub(super) fn is_for_macros(&self) -> bool {
+        matches!(self, Self::CopyOf(_) | Self::RunMacros)
+    }
 }
 
 impl Unit {
