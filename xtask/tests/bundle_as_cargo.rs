@@ -129,7 +129,7 @@ fn a_configured_variable_is_written_in_only_if_the_program_needs_it() {
     );
     scratch.write("testdata/p/1.out", "unset");
     let ran = scratch.xtask(&["bundle", "p"]);
-    assert!(ran.code == Some(0) && ran.stdout.contains("differs from the source"), "{ran:?}");
+    assert!(ran.code == Some(0) && ran.stdout.contains("same program"), "{ran:?}");
 }
 
 #[test]

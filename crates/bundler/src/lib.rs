@@ -125,9 +125,18 @@ pub struct Bundle {
     /// The files that it was made from.
     #[doc(hidden)]
     pub sources: Vec<PathBuf>,
+    /// The source before its paths were made relative, if it has any.
+    with_absolute_paths: Option<String>,
     original: compare::Original,
     provided: Provided,
     driver: Driver,
+}
+
+impl Bundle {
+    /// The original has absolute paths, and that is to count as no difference.
+    fn compared_source(&self) -> String {
+        self.with_absolute_paths.as_ref().unwrap_or(&self.source).clone()
+    }
 }
 
 /// Makes the bundle. The same files give the same bytes.
@@ -175,9 +184,9 @@ fn run_stages(options: &Options) -> Result<Bundle, Error> {
 
     let mut loader = load::Loader::new(&graph);
     let mut crates = expand::expand(&mut loader, &graph, !options.shake)?;
-    let (original, provided) =
-        (compare::Original::of(&graph, &crates)?, Provided::of(&crates, &graph));
+    let provided = Provided::of(&crates, &graph);
     load::eval_builtins(&mut crates, &graph)?;
+    let original = compare::Original::of(&graph, &crates)?;
     let arenas = names::Arenas::default();
     let program = names::ProgramIndex::index(&crates, &arenas)?;
     let marks = shake::mark(&program, !options.shake);
@@ -197,7 +206,8 @@ fn run_stages(options: &Options) -> Result<Bundle, Error> {
     let layout = link::link(&mut crates, edition)?;
     let printer = Printer::new(&crates, &layout, &options.heading)?;
     let least = if options.minify { Minified::Everything } else { Minified::Nothing };
-    let source = printer.fit(least, &limits).map_err(with_notes)?;
+    let printed = printer.fit(least, &limits).map_err(with_notes)?;
+    let source = graph.baked.borrow().with_relative_paths(&printed);
     let readable = printer.file(Minified::Nothing)?;
     warnings.extend(migrate::check_downgrade(&readable, &crates, edition, &checker)?);
 
@@ -207,6 +217,7 @@ fn run_stages(options: &Options) -> Result<Bundle, Error> {
     }));
     let (original, sources) = (original.laid_out(&crates, &layout), graph.files_read());
     Ok(Bundle {
+        with_absolute_paths: (printed != source).then_some(printed),
         source,
         edition,
         warnings,

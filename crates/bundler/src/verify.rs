@@ -10,7 +10,7 @@ use std::thread;
 use gridjump_compare::BUNDLE_CRATE;
 use gridjump_driver::{Built, Compiled, CrateType, Driver, Goal, Root, Unit};
 
-use crate::compare::{Comparison, compare_preferring, errors_of_original};
+use crate::compare::{Comparison, build_original, compare_preferring, errors_of_original};
 use crate::error::{Error, Result};
 use crate::{Bundle, Options, bundle};
 
@@ -23,8 +23,9 @@ const MAX_LINE_BYTES: usize = 240;
 pub struct Verified {
     /// Its warnings are those that the comparison has left open.
     pub bundle: Bundle,
-    /// A difference is no error: a contestant with a minute left needs the file.
+    /// What a difference means is left to the caller.
     pub comparison: Comparison,
+    /// If the judge's cfgs are unknown, this is the one with `ONLINE_JUDGE`.
     pub executable: Executable,
     /// Such as ` with rustc 1.89`, if the site's compiler is known.
     #[doc(hidden)]
@@ -38,7 +39,18 @@ pub struct Executable {
     /// Such as ` with --cfg ONLINE_JUDGE`, or nothing.
     #[doc(hidden)]
     pub with_cfgs: String,
+    cfgs: Vec<String>,
+    stack_bytes: u64,
     _compiled: Compiled,
+}
+
+impl Verified {
+    /// Builds the original as the bundle was built, but with overflow checks. The file lasts at
+    /// least as long as `self`.
+    pub fn with_overflow_checks(&self) -> Option<PathBuf> {
+        let goal = Goal::OverflowChecks { stack_bytes: self.executable.stack_bytes };
+        Some(build_original(&self.bundle, &self.executable.cfgs, &goal)?.executable())
+    }
 }
 
 /// Makes a bundle, compiles it, lets `test` run it, and has rustc compare it with its source.
@@ -183,7 +195,7 @@ impl<'v> Verifier<'v> {
         })
     }
 
-    /// Returns the executable for the first set of cfgs.
+    /// Returns the executable for the last set of cfgs.
     fn compile_and_test(
         &self,
         test: &mut impl FnMut(&Executable) -> Result<()>,
@@ -194,7 +206,7 @@ impl<'v> Verifier<'v> {
             test(&executable)?;
             executables.push(executable);
         }
-        Ok(executables.swap_remove(0))
+        Ok(executables.swap_remove(self.cfg_sets.len() - 1))
     }
 
     fn compile(&self, cfgs: &[String]) -> std::result::Result<Executable, Failure> {
@@ -208,7 +220,9 @@ impl<'v> Verifier<'v> {
         let flags: String = cfgs.iter().map(|cfg| format!(" --cfg {cfg}")).collect();
         let with_cfgs = if flags.is_empty() { flags } else { format!(" with{flags}") };
         if compiled.has_succeeded {
-            return Ok(Executable { path: compiled.executable(), with_cfgs, _compiled: compiled });
+            let (path, cfgs, stack_bytes) =
+                (compiled.executable(), cfgs.to_vec(), self.stack_bytes);
+            return Ok(Executable { path, with_cfgs, cfgs, stack_bytes, _compiled: compiled });
         }
         if let Some(errors) = errors_of_original(self.bundle, &self.cfg_sets[0]) {
             let error = Error::Refused(format!("it does not compile:\n{}", abridged(&errors)));

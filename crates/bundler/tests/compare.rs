@@ -318,6 +318,43 @@ fn no_other_drop_may_move(#[case] body: &str) {
     Trial::untouched(E2021, E2024, &format!("pub fn run(_: usize) {{ {body} }}")).difference();
 }
 
+#[rstest]
+#[case::function("fn f() -> u8 { let _a = Noisy(1); Noisy(2).0 }")]
+#[case::would_not_compile("fn f() -> u8 { let c = std::cell::RefCell::new(1); *c.borrow() }")]
+#[case::inner_block("fn f() -> u8 { ({ Noisy(1).0 }) + Noisy(2).get().unwrap() }")]
+#[case::scrutinee(
+    "fn f() -> u8 { let _a = Noisy(1); match Noisy(2).get() { Some(n) => n, _ => 0 } }"
+)]
+#[case::closure("fn f() -> u8 { (|| { let _a = Noisy(1); Noisy(2).0 })() }")]
+#[case::in_a_macro(
+    "macro_rules! m { () => {{ let _a = Noisy(1); Noisy(2).0 }} } fn f() -> u8 { m!() }"
+)]
+#[case::std_macro("fn f() -> Vec<u8> { let _a = Noisy(1); vec![Noisy(2).0] }")]
+#[case::expected_type(
+    "fn f() -> Box<dyn Send> { let _a = Noisy(1); match Noisy(2).0 { 0 => Box::new(0), _ => Box::new(()) } }"
+)]
+#[case::base_of_a_struct(
+    "struct S(Noisy, Noisy); fn s() -> S { S(Noisy(1), Noisy(2)) }
+     fn f() -> S { let (_a, b) = (Noisy(3), Noisy(4)); S { 0: b, ..s() } }"
+)]
+#[case::extended("fn f() -> u8 { let kept = { let _a = Noisy(1); &Noisy(2) }; kept.0 }")]
+fn a_last_expression_keeps_its_drops_on_the_way_down(#[case] function: &str) {
+    Trial::across(E2024, E2021, &format!("pub fn run(_: usize) {{ f(); }} {function}")).agrees();
+}
+
+#[test]
+fn a_closure_with_an_attribute_may_capture_otherwise_too() {
+    let library =
+        "pub fn run(n: usize) { let pair = (n, n); dbg!(Some(1).map(#[inline] |m| m + pair.0)); }";
+    Trial::across(E2021, E2018, library).agrees();
+}
+
+#[test]
+fn a_macro_keeps_the_line_of_each_call() {
+    let here = r#"macro_rules! here { () => { println!("{}:{}", file!(), line!()) } }"#;
+    Trial::of(&format!("{here} pub fn run(_: usize) {{\nhere!();\nhere!();\n}}")).agrees();
+}
+
 /// Its generic code comes optimised, with a type's name in place of the call for it.
 #[test]
 #[ignore = "needs the registry"]

@@ -1,10 +1,9 @@
-//! Has rustc turn a crate, and all that it uses, into LLVM IR.
+//! Has rustc turn a crate, and all that it uses, into LLVM IR or into an executable.
 //!
 //! Cargo would build all that a manifest lists, and with the user's profile. Here only the crates
 //! that the program names are built, and as a judge builds.
 
 use std::collections::{BTreeMap, HashMap};
-use std::rc::Rc;
 use std::sync::Arc;
 
 use cargo_metadata::PackageId;
@@ -25,7 +24,7 @@ impl From<Unit> for BuildPlan {
     }
 }
 
-/// Why there is no IR.
+/// Why a crate was not built.
 pub struct BuildError {
     /// One line.
     pub cause: String,
@@ -49,7 +48,7 @@ pub struct Builder<'b> {
     pub cfgs: &'b [String],
 }
 
-type Done = HashMap<*const BuildPlan, Rc<Compiled>>;
+type Done = HashMap<*const BuildPlan, Arc<Compiled>>;
 
 impl Builder<'_> {
     /// The IR of a binary, and then of each library that is linked into it.
@@ -57,7 +56,7 @@ impl Builder<'_> {
         let mut done = Done::new();
         let (mut linked, mut texts) = (vec![binary], Vec::new());
         while let Some(&user) = linked.get(texts.len()) {
-            let compiled = self.compile(user, &mut done)?;
+            let compiled = self.compile(user, &Goal::LlvmIr, &mut done)?;
             for (name, library) in &user.dependencies {
                 if compiled.links(name) && !linked.iter().any(|&it| std::ptr::eq(it, &**library)) {
                     linked.push(library);
@@ -68,19 +67,28 @@ impl Builder<'_> {
         Ok(texts)
     }
 
-    fn compile(&self, plan: &BuildPlan, done: &mut Done) -> Result<Rc<Compiled>, BuildError> {
+    pub fn executable(&self, binary: &BuildPlan, goal: &Goal) -> Result<Arc<Compiled>, BuildError> {
+        self.compile(binary, goal, &mut Done::new())
+    }
+
+    fn compile(
+        &self,
+        plan: &BuildPlan,
+        goal: &Goal,
+        done: &mut Done,
+    ) -> Result<Arc<Compiled>, BuildError> {
         if let Some(compiled) = done.get(&std::ptr::from_ref(plan)) {
             return Ok(compiled.clone());
         }
         let mut unit = plan.unit.clone();
         unit.cfgs.extend_from_slice(self.cfgs);
         for (name, used) in &plan.dependencies {
-            unit.externs.insert(name.clone(), self.compile(used, done)?.library());
+            unit.externs.insert(name.clone(), self.compile(used, goal, done)?.library());
         }
         for (name, package) in &plan.prebuilt {
             unit.externs.extend(self.prebuilt.get(package).map(|it| (name.clone(), it.clone())));
         }
-        let compiled = self.driver.compile(&unit, &Goal::LlvmIr).map_err(BuildError::because)?;
+        let compiled = self.driver.compile(&unit, goal).map_err(BuildError::because)?;
         if !compiled.has_succeeded {
             return Err(BuildError {
                 cause: format!("rustc cannot build {}: {}", unit.name, compiled.cause()),

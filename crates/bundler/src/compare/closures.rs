@@ -52,6 +52,16 @@ impl ClosureFinder<'_> {
 
 fn expects_expression(before: &[Token]) -> bool {
     match before {
+        // Such as `#[inline(always)]`.
+        [.., close] if close.text == "]" => {
+            let is_last_attribute = |&at: &usize| {
+                before[at].text == "#" && at + 1 + tree_len(&before[at + 1..]) == before.len()
+            };
+            (0..before.len())
+                .rev()
+                .find(is_last_attribute)
+                .is_some_and(|at| expects_expression(&before[..at]))
+        }
         [.., equals, arrow] if arrow.text == ">" => equals.text == "=",
         [.., last] => [",", ";", "=", ":", "&", "mut", "return", "break"].contains(&last.text),
         [] => true,

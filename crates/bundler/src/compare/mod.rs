@@ -15,12 +15,13 @@ mod explain;
 mod original;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::thread;
 
 use build_plan::{BuildError, BuildPlan, Builder};
 use captures::MigratedClosures;
 use gridjump_compare::{BUNDLE_CRATE, Both, Closures, Editions, Outcome};
-use gridjump_driver::{CrateType, Driver, Root, Unit};
+use gridjump_driver::{Compiled, CrateType, Driver, Goal, Root, Unit};
 pub use original::Original;
 
 use crate::{Bundle, Edition};
@@ -61,6 +62,13 @@ pub fn errors_of_original(bundle: &Bundle, cfgs: &[String]) -> Option<String> {
     Builder { driver, prebuilt, cfgs }.llvm_ir(&original.binary).err()?.report
 }
 
+/// The user's own files, built for `goal`, so that a panic names their lines.
+pub fn build_original(bundle: &Bundle, cfgs: &[String], goal: &Goal) -> Option<Arc<Compiled>> {
+    let Bundle { driver, original, provided, .. } = bundle;
+    let prebuilt = &original.prebuilt(driver, &provided.build(driver).ok()?).ok()?;
+    Builder { driver, prebuilt, cfgs }.executable(&original.binary, goal).ok()
+}
+
 fn compare_with(
     driver: &Driver,
     bundle: &Bundle,
@@ -68,7 +76,7 @@ fn compare_with(
 ) -> Result<Comparison, BuildError> {
     let provided = bundle.provided.build(driver).map_err(BuildError::because)?;
     let prebuilt = &bundle.original.prebuilt(driver, &provided)?;
-    let root = Root::Stdin { text: bundle.source.clone(), folder: None };
+    let root = Root::Stdin { text: bundle.compared_source(), folder: None };
     let unit = Unit::new(BUNDLE_CRATE, CrateType::Binary, bundle.edition as u16, root);
     let plain = Unit { externs: bundle.provided.externs(&provided), ..unit }.into();
 
@@ -90,8 +98,9 @@ struct Comparer<'c> {
 
 impl Comparer<'_> {
     fn compare(&self, plain: &BuildPlan) -> Result<Comparison, BuildError> {
-        let Bundle { source, edition, original, .. } = self.bundle;
-        let migrated = MigratedClosures::find(source, *edition, original);
+        let (source, Bundle { edition, original, .. }) =
+            (self.bundle.compared_source(), self.bundle);
+        let migrated = MigratedClosures::find(&source, *edition, original);
         if migrated.is_empty() {
             return Ok(self.judge(&self.compile(plain)?));
         }

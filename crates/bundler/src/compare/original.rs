@@ -34,9 +34,18 @@ impl Original {
         let macros = targets().filter(|target| target.is_proc_macro);
         let macros: BTreeMap<_, _> =
             macros.map(|it| (it.package.id.clone(), graph.request_for(it))).collect();
+        // Like the bundle, it gets no `[env]`, but for what `env!` needs or a procedural macro may.
+        let is_left_to_judge = |variable @ (name, _): &(String, String)| {
+            let is_asked_for =
+                |krate: &Crate| krate.source.text().contains(&format!("option_env!({name:?})"));
+            graph.driver.config.variables.contains(variable)
+                && !graph.baked.borrow().variables.contains(name)
+                && (macros.is_empty() || crates.iter().any(is_asked_for))
+        };
         let mut plans: Vec<Arc<BuildPlan>> = Vec::new();
         for krate in crates {
             let mut plan = BuildPlan::from(graph.unit_of(&krate.target)?);
+            plan.unit.variables.retain(|variable| !is_left_to_judge(variable));
             if !macros.is_empty() {
                 // What the macros wrote just now stands for the files that they read.
                 plan.unit.hidden_inputs = digest(krate.source.text());

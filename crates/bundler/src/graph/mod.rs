@@ -5,6 +5,7 @@
 //! under that name, in edition 2021 and with `feature = "wide"`.
 
 mod assemble;
+mod baked;
 mod entry;
 mod platform;
 mod provided;
@@ -16,6 +17,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use assemble::{Assembler, Packages};
+use baked::Baked;
 pub use cargo_metadata::Package;
 use cargo_metadata::{DependencyKind, PackageId};
 pub use entry::Entry;
@@ -36,6 +38,7 @@ pub struct Graph {
     pub binary: Rc<CargoCrate>,
     pub driver: Driver,
     pub site: Site,
+    pub baked: RefCell<Baked>,
     /// The site's, and this machine's if that is another. Empty if either is unknown.
     platforms: Vec<&'static Platform>,
     packages: Packages,
@@ -88,6 +91,7 @@ impl Graph {
             binary: Rc::new(binary),
             driver,
             site: options.site.clone(),
+            baked: RefCell::default(),
             platforms,
             activated: trees.swap_remove(0).1,
             own_request: BuildRequest::Program { subject, selection, with_dev },

@@ -89,7 +89,34 @@ impl<'g> Settings<'g> {
         if let Variable::Set(value) = self.variable(name) {
             return Some(value);
         }
-        self.graph.driver.config.variables.iter().find(|set| set.0 == name).map(|set| set.1.clone())
+        let (name, value) = self.graph.driver.config.variables.iter().find(|set| set.0 == name)?;
+        self.graph.baked.borrow_mut().variables.insert(name.clone());
+        Some(value.clone())
+    }
+
+    /// A variable's value as a literal. A path in the project will be made relative.
+    pub fn literal_of_variable(&self, name: &str, value: &str) -> String {
+        let is_in_project =
+            self.folders().iter().any(|folder| Path::new(value).starts_with(folder));
+        if is_in_project || name == "OUT_DIR" {
+            self.graph.baked.borrow_mut().add_path(Path::new(value), &self.folders());
+        }
+        format!("{value:?}")
+    }
+
+    /// What `file!()` gives under Cargo. If that is absolute, it will be made relative.
+    pub fn literal_of_file(&self, file: &Path) -> String {
+        let file = file.strip_prefix(&self.graph.driver.workspace_root).unwrap_or(file);
+        if file.has_root() {
+            self.graph.baked.borrow_mut().add_path(file, &self.folders());
+        }
+        format!("{:?}", file.to_string_lossy())
+    }
+
+    /// What the paths in a bundle start from.
+    fn folders(&self) -> [&Path; 2] {
+        let package = self.target.folder();
+        [&self.graph.driver.workspace_root, package.parent().unwrap_or(package)]
     }
 
     /// Remembers that the bundle is made from a file, so that it is never written over that one.

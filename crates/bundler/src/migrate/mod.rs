@@ -4,9 +4,9 @@
 //! not be kept. From 2021 to 2024, a variable `gen` becomes `r#gen`, and `$n:expr` becomes `$n:expr_2021`.
 
 mod checker;
+mod drops;
 mod exported;
 mod fixes;
-mod if_let;
 mod upgrade;
 
 pub use checker::Checker;

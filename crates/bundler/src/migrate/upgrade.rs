@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use gridjump_driver::{Compiled, Diagnostic, Goal, Library};
 
 use super::checker::Checker;
-use super::if_let::IfLets;
+use super::drops::MovedDrops;
 use super::{CHANGES_MEANING, DROP_ORDER, exported, fixes, has_destructors};
 use crate::Edition;
 use crate::error::{Error, Result};
@@ -17,14 +17,14 @@ use crate::syntax::Kind;
 const MAX_ROUNDS: usize = 8;
 
 /// Returns warnings about what rustc cannot see. A crate of a newer edition keeps that, but its
-/// `if let`s are made to mean the same in the older one.
+/// temporaries are made to drop at the same points in the older one.
 pub fn upgrade(
     crates: &mut [Crate],
     edition: Edition,
     checker: &mut Checker,
 ) -> Result<Vec<String>> {
     let warnings = exported::upgrade(crates, edition)?;
-    let if_lets = IfLets::find(crates, edition)?;
+    let drops = MovedDrops::find(crates, edition)?;
     // Cargo silences lints in other people's crates, so those are checked in any edition.
     let (mut checked, mut depended_on) = (BTreeSet::new(), BTreeSet::new());
     for krate in crates.iter().rev().filter(|krate| krate.needed) {
@@ -34,13 +34,13 @@ pub fn upgrade(
         {
             checked.insert(krate.id);
         }
-        if checked.contains(&krate.id) || if_lets.need_rustc_for(krate.id) {
+        if checked.contains(&krate.id) || drops.need_rustc_for(krate.id) {
             depended_on.extend(krate.dependencies.values().copied());
         }
     }
     let mut upgrader = Upgrader { checker, has_destructors: has_destructors(crates), warnings };
     for krate in crates.iter_mut().filter(|krate| krate.needed) {
-        upgrader.warnings.extend(if_lets.rewrite(krate, upgrader.checker, edition)?);
+        upgrader.warnings.extend(drops.rewrite(krate, upgrader.checker, edition)?);
         while let Some(next) = krate.edition.next().filter(|&next| next <= edition) {
             upgrader.step(krate, next)?;
         }

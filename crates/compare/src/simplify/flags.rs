@@ -13,24 +13,47 @@ pub fn propagate_constants(body: &mut Body) -> bool {
     let flags = flags(body);
     let mut has_changed = false;
     for (block, known) in known_at_starts(body, &flags).into_iter().enumerate() {
-        let instructions = &mut body.blocks[block].instructions;
         let Some(mut known) = known else {
-            has_changed |= !std::mem::take(instructions).is_empty();
+            has_changed |= !std::mem::take(&mut body.blocks[block].instructions).is_empty();
             continue;
         };
-        instructions.iter().for_each(|instruction| note(instruction, &flags, &mut known));
-        if let [.., load, trunc, branch] = &mut instructions[..]
-            && let Some(&is_set) = loaded(load).and_then(|flag| known.get(flag))
-            && trunc.opcode() == "trunc"
-            && trunc.locals().next() == load.result
-            && let [Word("br"), _, Local(test), _, Label(set), _, Label(unset)] = branch.atoms[..]
-            && trunc.result == Some(test)
-        {
-            *branch = Instruction::jump_to(if is_set { set } else { unset }, branch.text);
+        for index in 0..body.blocks[block].instructions.len() {
+            let instruction = &body.blocks[block].instructions[index];
+            note(instruction, &flags, &mut known);
+            // Calls share their cleanup code, so a flag may be known on the way there, and not in it.
+            if let Some(next) = instruction.unwind.and_then(|label| past_test(body, label, &known))
+            {
+                body.blocks[block].instructions[index].unwind = Some(next);
+                has_changed = true;
+            }
+        }
+        let instructions = &mut body.blocks[block].instructions;
+        if let Some((label, branch)) = decided(instructions, &known).zip(instructions.last_mut()) {
+            *branch = Instruction::jump_to(label, branch.text);
             has_changed = true;
         }
     }
     has_changed
+}
+
+/// Where a block goes, if it ends with the test of a known flag.
+fn decided<'t>(block: &[Instruction<'t>], known: &Known) -> Option<&'t str> {
+    let [.., load, trunc, branch] = block else { return None };
+    let [Word("br"), _, Local(test), _, Label(set), _, Label(unset)] = branch.atoms[..] else {
+        return None;
+    };
+    let is_set = *known.get(loaded(load)?)?;
+    let is_test = trunc.opcode() == "trunc"
+        && trunc.locals().next() == load.result
+        && trunc.result == Some(test);
+    is_test.then_some(if is_set { set } else { unset })
+}
+
+/// Where cleanup code goes on, if it starts with nothing but such a test.
+fn past_test<'t>(body: &Body<'t>, label: &str, known: &Known) -> Option<&'t str> {
+    let start = body.past_jumps(body.enter(label, Cursor::default()));
+    let test @ [_, _, _] = &body.blocks.get(start.block)?.instructions[..] else { return None };
+    decided(test, known)
 }
 
 fn flags<'t>(body: &Body<'t>) -> HashSet<&'t str> {

@@ -1,12 +1,11 @@
 //! The values of `env!`, `include_str!`, `line!` and their kin, which depend on a call's place.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{ProposedEdit, ProposedEdits};
 use crate::Edition;
 use crate::error::{Error, Result};
-use crate::graph::Graph;
 use crate::krate::CrateId;
 use crate::load::files::{read_bytes, read_text};
 use crate::load::settings::{Settings, Variable};
@@ -24,9 +23,8 @@ pub fn plan(proposed: &mut ProposedEdits, settings: &BTreeMap<CrateId, Settings>
         let (call @ [first, .., close], true) = (unit.bare_call(), NAMES.contains(&name)) else {
             continue;
         };
-        let text = value(program, id, name, settings[&unit.krate], proposed.graph)?;
-        // In a macro's body, a line or a file may as well be the bundle's.
-        let is_needed = text.is_some() && !unit.arguments().is_empty();
+        let text = value(program, id, name, settings[&unit.krate])?;
+        let is_needed = text.is_some();
         let is_in_one_text = (first.krate, first.captured) == (close.krate, close.captured);
         if is_in_one_text && !proposed.is_stringified(first) {
             let text =
@@ -67,7 +65,6 @@ fn value(
     call: UnitId,
     name: &str,
     settings: Settings,
-    graph: &Graph,
 ) -> Result<Option<String>> {
     let unit = &program[call];
     let place = place_of(program, call);
@@ -86,7 +83,7 @@ fn value(
     Ok(Some(match (name, argument) {
         ("line", _) => format!("{}u32", place.line()),
         ("column", _) => format!("{}u32", place.column()),
-        ("file", _) => format!("{:?}", as_cargo_passes(place.path(), graph)),
+        ("file", _) => settings.literal_of_file(place.path()),
         ("module_path", _) => format!("{:?}", module_path(program, call)),
         (_, None) => return Ok(None),
         ("include_str" | "include_bytes", Some(name)) if is_optional && !file(&name).exists() => {
@@ -98,17 +95,15 @@ fn value(
         }
         (_, Some(variable)) => match (name, settings.variable(&variable)) {
             ("env", _) if let Some(value) = settings.required_variable(&variable) => {
-                format!("{value:?}")
+                settings.literal_of_variable(&variable, &value)
             }
-            ("option_env", Variable::Set(value)) => format!("{option}::Some({value:?})"),
+            ("option_env", Variable::Set(value)) => {
+                format!("{option}::Some({})", settings.literal_of_variable(&variable, &value))
+            }
             ("option_env", Variable::Unset) => format!("{option}::<&str>::None"),
             _ => return Ok(None),
         },
     }))
-}
-
-fn as_cargo_passes<'p>(path: &'p Path, graph: &Graph) -> &'p Path {
-    path.strip_prefix(&graph.driver.workspace_root).unwrap_or(path)
 }
 
 fn module_path(program: &ProgramIndex, unit: UnitId) -> String {

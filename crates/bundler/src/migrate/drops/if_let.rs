@@ -3,35 +3,15 @@
 //! - `match E { P => { A } _ => { B } }` holds the temporaries through `B`, as up to 2021.
 //! - `'l: { if let P = E { break 'l A; } break 'l B; }` drops them before it, as since 2024.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 
+use super::{Rewrite, is_beside};
 use crate::krate::CrateId;
 use crate::names::{ProgramIndex, UnitKind};
-use crate::source::Edits;
 use crate::syntax::{Kind, Node, Token, span};
 
 const ALLOW: &str = "#[allow(unreachable_code, unused_braces, unused_parens)]";
-
-pub struct Rewrite {
-    replacements: Vec<(Range<usize>, String)>,
-    /// Where it ends, and what closes it. All of an `else if` chain end together.
-    closing: (usize, String),
-}
-
-impl Rewrite {
-    /// `rewrites` come in the order in which they start.
-    pub fn combined(rewrites: &[&Self]) -> Edits {
-        let mut edits = Edits::default();
-        let mut closings: BTreeMap<usize, String> = BTreeMap::new();
-        for Self { replacements, closing: (end, text) } in rewrites {
-            replacements.iter().for_each(|(range, text)| edits.replace(range.clone(), &**text));
-            closings.entry(*end).or_default().insert_str(0, text);
-        }
-        closings.into_iter().for_each(|(end, text)| edits.insert(end, text));
-        edits
-    }
-}
 
 /// The places of an `if`'s parts in the text, which may be a macro's body.
 struct Outline<'a> {
@@ -178,11 +158,6 @@ impl<'p, 'a> Rewriter<'p, 'a> {
         let otherwise = otherwise.map(Token::range);
         (depth == Some(0)).then_some(Outline { keyword, text, then, otherwise, end, braces })
     }
-}
-
-/// Whether two tokens of an expansion come from the same side of the macro call.
-fn is_beside(one: &Token, other: &Token) -> bool {
-    (one.krate, one.captured) == (other.krate, other.captured)
 }
 
 /// rustc warns of a label that hides another, so nested ones are numbered.

@@ -1,17 +1,20 @@
-//! `if let` across edition 2024, which drops the temporaries of the value before `else`, and not
-//! at the end of the statement. With `cell.borrow().get(k)` that decides whether `else` may borrow.
+//! Edition 2024 drops two kinds of temporary sooner. Those of an `if let` go before its `else`, and
+//! those of a block's last expression go before the block's variables. With `cell.borrow().get(k)`,
+//! that decides whether the code after it may borrow.
 //!
-//! rustc's lint misses a guard behind `Deref`, and has no fix for the way down. So we find the
-//! temporaries ourselves, ask rustc which have destructors, and give those `if let`s a form that
+//! rustc's lints miss a guard behind `Deref`, and have no fix for the way down. So we find the
+//! temporaries ourselves, ask rustc which have destructors, and give those expressions a form that
 //! means the same in every edition.
 
-mod rewrite;
+mod if_let;
+mod tail;
 mod temporaries;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use rewrite::{Rewrite, Rewriter};
+use gridjump_driver::Goal;
+use if_let::Rewriter;
 
 use super::checker::Checker;
 use crate::Edition;
@@ -19,10 +22,29 @@ use crate::error::Result;
 use crate::krate::{Crate, CrateId, Role};
 use crate::names::{Arenas, ProgramIndex, Unit, UnitKind};
 use crate::source::Edits;
-use crate::syntax::{Kind, Node};
-use gridjump_driver::Goal;
+use crate::syntax::{Kind, Node, Token};
 
-/// An `if let` that has temporaries, and changes its edition.
+struct Rewrite {
+    replacements: Vec<(Range<usize>, String)>,
+    /// Where it ends, and what closes it. All of an `else if` chain end together.
+    closing: (usize, String),
+}
+
+impl Rewrite {
+    /// `rewrites` come in the order in which they start.
+    fn combined(rewrites: &[&Self]) -> Edits {
+        let mut edits = Edits::default();
+        let mut closings: BTreeMap<usize, String> = BTreeMap::new();
+        for Self { replacements, closing: (end, text) } in rewrites {
+            replacements.iter().for_each(|(range, text)| edits.replace(range.clone(), &**text));
+            closings.entry(*end).or_default().insert_str(0, text);
+        }
+        closings.into_iter().for_each(|(end, text)| edits.insert(end, text));
+        edits
+    }
+}
+
+/// An expression that has temporaries, and changes its edition.
 struct Candidate {
     /// `None` if we know no way to write it.
     rewrite: Option<Rewrite>,
@@ -37,45 +59,60 @@ struct Setting {
 }
 
 impl Candidate {
-    fn of<'a>(node: Node<'a>, setting: Setting, rewriter: &Rewriter<'_, 'a>) -> Option<Self> {
+    fn of_if<'a>(node: Node<'a>, setting: Setting, rewriter: &Rewriter<'_, 'a>) -> Option<Self> {
         let Setting { is_up, is_in_macro, is_third_party } = setting;
         let parts = condition_parts(node);
         let first = *parts.iter().find(|part| part.kind() == Kind::LET_EXPR)?;
         let is_chain = parts.len() > 1;
         // In a macro, rustc's lint would report even a `None`, and offer no fix.
-        let temporaries = temporaries::of(first, !(is_up && is_in_macro));
+        let temporaries = temporaries::of_condition(first, !(is_up && is_in_macro));
         let can_show = node.own_token(Kind::ELSE_KW).is_some() || !is_up && is_tail(node);
         if !is_chain && (temporaries.is_empty() || !can_show) {
             return None;
         }
         // A `match` is as good as an `if let` in code that nobody reads.
         let is_worth_asking = !(is_up && is_third_party);
-        let is_compiled = node.ancestors().chain([node]).all(|it| it.attribute("cfg").is_none());
-        let hides_some = temporaries.iter().any(|node| node.kind() == Kind::MACRO_EXPR);
-        let can_ask = is_worth_asking && is_compiled && !(is_chain || is_in_macro || hides_some);
+        let should_ask = is_worth_asking && !is_chain && !is_in_macro;
         Some(Self {
             rewrite: if is_up {
                 rewriter.as_match(node, first)
             } else {
                 rewriter.as_block(node, &parts)
             },
-            probes: temporaries.iter().filter(|_| can_ask).map(|node| node.range()).collect(),
+            probes: if should_ask { probes(node, &temporaries) } else { Vec::new() },
         })
+    }
+
+    /// Going down, for a block's last expression. `text` is that of the crate that it stands in.
+    fn of_tail(node: Node, is_in_macro: bool, text: &str) -> Option<Self> {
+        let temporaries = tail::temporaries_that_move(node);
+        if temporaries.is_empty() {
+            return None;
+        }
+        let probes = if is_in_macro { Vec::new() } else { probes(node, &temporaries) };
+        Some(Self { rewrite: Some(tail::in_own_scope(node, is_in_macro, text)?), probes })
     }
 }
 
-/// By crate and the offset of `if`.
-#[derive(Default)]
-pub struct IfLets(BTreeMap<CrateId, BTreeMap<usize, Candidate>>);
+/// None if rustc may not compile `node`, or if a macro may hide some of its temporaries.
+fn probes(node: Node, temporaries: &[Node]) -> Vec<Range<usize>> {
+    let is_compiled = node.ancestors().chain([node]).all(|it| it.attribute("cfg").is_none());
+    if !is_compiled || temporaries.iter().any(|node| node.kind() == Kind::MACRO_EXPR) {
+        return Vec::new();
+    }
+    temporaries.iter().map(|node| node.range()).collect()
+}
 
-impl IfLets {
+/// By crate and the expression's offset.
+#[derive(Default)]
+pub struct MovedDrops(BTreeMap<CrateId, BTreeMap<usize, Candidate>>);
+
+impl MovedDrops {
     pub fn find(crates: &[Crate], edition: Edition) -> Result<Self> {
         let crosses = |own: Edition| (own < Edition::E2024) != (edition < Edition::E2024);
+        let may_have_some = |krate: &Crate| krate.edition > edition || has_let_in_condition(krate);
         let mut found = Self::default();
-        if !crates
-            .iter()
-            .any(|krate| krate.needed && crosses(krate.edition) && has_let_in_condition(krate))
-        {
+        if !crates.iter().any(|it| it.needed && crosses(it.edition) && may_have_some(it)) {
             return Ok(found);
         }
         let arenas = Arenas::default();
@@ -84,22 +121,25 @@ impl IfLets {
         let is_tree =
             |unit: &&Unit| unit.parent.is_none() || matches!(unit.kind, UnitKind::Expansion);
         for unit in program.units().map(|(_, unit)| unit).filter(is_tree) {
-            for node in unit.node.descendants().filter(|node| node.kind() == Kind::IF_EXPR) {
-                if let Some(keyword) = node.own_token(Kind::IF_KW).filter(|it| crosses(it.edition))
-                {
-                    let setting = Setting {
-                        is_up: keyword.edition < edition,
-                        is_in_macro: unit.is_expanded,
-                        is_third_party: crates[keyword.krate.0].target.role == Role::ThirdParty,
-                    };
-                    if let Some(candidate) = Candidate::of(node, setting, &rewriter) {
-                        found
-                            .0
-                            .entry(keyword.krate)
-                            .or_default()
-                            .entry(keyword.start)
-                            .or_insert(candidate);
-                    }
+            for node in unit.node.descendants() {
+                let is_if = node.kind() == Kind::IF_EXPR;
+                let first = if is_if { node.own_token(Kind::IF_KW) } else { node.tokens().first() };
+                let Some(first) = first.filter(|it| crosses(it.edition)) else { continue };
+                let krate = &crates[first.krate.0];
+                let setting = Setting {
+                    is_up: first.edition < edition,
+                    is_in_macro: unit.is_expanded,
+                    is_third_party: krate.target.role == Role::ThirdParty,
+                };
+                let candidate = if is_if {
+                    Candidate::of_if(node, setting, &rewriter)
+                } else if !setting.is_up && is_tail(node) {
+                    Candidate::of_tail(node, setting.is_in_macro, krate.source.text())
+                } else {
+                    None
+                };
+                if let Some(candidate) = candidate {
+                    found.0.entry(krate.id).or_default().entry(first.start).or_insert(candidate);
                 }
             }
         }
@@ -202,4 +242,9 @@ fn condition_parts(conditional: Node) -> Vec<Node> {
 /// Before 2024, the temporaries of a block's last expression outlive the block's variables.
 fn is_tail(node: Node) -> bool {
     node.parent().is_some_and(|list| list.kind() == Kind::STMT_LIST)
+}
+
+/// Whether two tokens of an expansion come from the same side of the macro call.
+fn is_beside(one: &Token, other: &Token) -> bool {
+    (one.krate, one.captured) == (other.krate, other.captured)
 }

@@ -4,13 +4,20 @@ use crate::syntax::{Kind, Node};
 
 /// For `let pattern = value` in a condition; outer ones come before those inside them.
 /// With `spare_none`, the value itself does not count if `else` could get only a `None` of it.
-pub fn of(condition: Node, spare_none: bool) -> Vec<Node> {
+pub fn of_condition(condition: Node, spare_none: bool) -> Vec<Node> {
     let (Some(pattern), Some(value)) = (condition.children().next(), condition.children().last())
     else {
         return Vec::new();
     };
     let mut found = Vec::new();
     collect(value, !(spare_none && takes_any_some(pattern)), &mut found);
+    found
+}
+
+/// For an expression whose value is moved on.
+pub fn of_value(value: Node) -> Vec<Node> {
+    let mut found = Vec::new();
+    collect(value, false, &mut found);
     found
 }
 
@@ -46,7 +53,10 @@ fn collect<'a>(node: Node<'a>, is_held: bool, found: &mut Vec<Node<'a>>) {
         let is_held = match node.kind() {
             CLOSURE_EXPR | BLOCK_EXPR | IF_EXPR | MACRO_EXPR | PATH_EXPR => return,
             PAREN_EXPR => is_held,
+            CALL_EXPR => index == 0 && child.kind() != PATH_EXPR,
             METHOD_CALL_EXPR | FIELD_EXPR | INDEX_EXPR | MATCH_EXPR => index == 0,
+            // What is left of the base in `..make()`.
+            RECORD_EXPR_FIELD_LIST => child.kind() != RECORD_EXPR_FIELD,
             REF_EXPR | PREFIX_EXPR | BIN_EXPR => true,
             _ => false,
         };
