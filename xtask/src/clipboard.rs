@@ -23,21 +23,30 @@ const SCREEN_CHUNK: usize = 76;
 /// In the target directory: the name of the problem whose bundle was copied last.
 const RECEIPT: &str = "clipboard";
 
-/// Says what became of it.
-pub fn copy_bundle(source: &str, label: &str, target_dir: &Path) {
-    match copy(source) {
+/// Says what became of it, and returns whether it was copied.
+pub fn copy_bundle(source: &str, label: &str, target_dir: &Path) -> bool {
+    let copied = copy(source);
+    match &copied {
         Ok(done) => {
             let _ = fs::write(target_dir.join(RECEIPT), label);
             note!("{done}");
         }
         Err(cause) => note!("warning: cannot copy to the clipboard: {cause}"),
     }
+    copied.is_ok()
 }
 
-/// The problem whose bundle any command has copied since the last call.
-pub fn take_receipt(target_dir: &Path) -> Option<String> {
-    let label = fs::read_to_string(target_dir.join(RECEIPT)).ok()?;
-    fs::remove_file(target_dir.join(RECEIPT)).ok().map(|()| label)
+/// After this, no bundle is taken to be on the clipboard.
+pub fn forget(target_dir: &Path) {
+    let _ = fs::remove_file(target_dir.join(RECEIPT));
+}
+
+/// The user pastes without looking, so a round that has copied nothing must say so.
+pub fn earlier_contents(target_dir: &Path) -> String {
+    match fs::read_to_string(target_dir.join(RECEIPT)) {
+        Ok(label) => format!("the clipboard still holds an earlier bundle of {label}"),
+        Err(_) => "the clipboard holds no bundle from this watch".to_owned(),
+    }
 }
 
 /// Returns what was done, in words for the user.

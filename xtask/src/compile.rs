@@ -10,15 +10,6 @@ use gridjump_judge::{Helper, Problem, Program, Target};
 
 use crate::console::{Console, Report, Waiting, note};
 
-/// How many times the time limit a build of this kind gets.
-pub fn slowdown(profile: Profile) -> u32 {
-    match profile {
-        Profile::Release => 1,
-        Profile::Checked => 5,
-        Profile::Debug => 20,
-    }
-}
-
 /// Builds the solver. `None` means that it does not compile, and the user knows why.
 pub fn solver(problem: &Problem, profile: Profile) -> Result<Option<PathBuf>> {
     let (label, stack_bytes) = (problem.label(), problem.metadata()?.rules.stack_bytes());

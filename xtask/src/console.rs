@@ -105,6 +105,23 @@ impl Drop for Progress {
     }
 }
 
+/// A [`Progress`] that is drawn again only when it has moved.
+#[derive(Default)]
+pub struct ProgressLine(Option<((usize, usize), Progress)>);
+
+impl ProgressLine {
+    pub fn show(&mut self, done: usize, total: usize) {
+        if self.0.as_ref().is_none_or(|(shown, _)| *shown != (done, total)) {
+            self.clear();
+            self.0 = Some(((done, total), Progress::show(done, total)));
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.0 = None;
+    }
+}
+
 /// While this lives, a slow step says now and then that it is still at work.
 pub struct Waiting {
     _until_dropped: mpsc::Sender<()>,

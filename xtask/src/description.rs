@@ -1,20 +1,25 @@
 //! A problem's `input` key.
 
-use std::collections::HashSet;
 use std::fs;
 
-use anyhow::{Context, Result};
-use gridjump_input::{Description, LargeInput, Shape};
+use anyhow::{Context, Error, Result};
+use gridjump_input::Description;
 use gridjump_judge::{Problem, plain, visible};
 
 use crate::console::{note, short};
+
+pub struct Checked {
+    pub description: Description,
+    /// Whether a case breaks one of its rules, so that hidden tests may too.
+    pub is_narrower_than_cases: bool,
+}
 
 pub fn of(problem: &Problem) -> Result<Option<Description>> {
     problem.input()?.map(|text| text.parse().with_context(|| place(problem))).transpose()
 }
 
 /// The description, once it is known to fit the problem's cases and to allow some input.
-pub fn checked(problem: &Problem) -> Result<Option<Description>> {
+pub fn checked(problem: &Problem) -> Result<Option<Checked>> {
     let Some(description) = of(problem)? else { return Ok(None) };
     description.ensure_satisfiable().with_context(|| place(problem))?;
     let mut warnings = Vec::new();
@@ -34,24 +39,16 @@ pub fn checked(problem: &Problem) -> Result<Option<Description>> {
             note!("warning: {first}; other cases that break a rule: {}", rest.len())
         }
     }
-    Ok(Some(description))
+    Ok(Some(Checked { description, is_narrower_than_cases: !warnings.is_empty() }))
 }
 
-/// The input of each shape, but for those that the rules forbid or that repeat an earlier one.
-pub fn large_inputs<'a>(
-    problem: &'a Problem,
-    description: &'a Description,
-    shapes: &'a [Shape],
-    seed: u64,
-) -> impl Iterator<Item = Result<(Shape, LargeInput)>> + 'a {
-    let mut seen = HashSet::new();
-    shapes.iter().filter_map(move |shape| {
-        let input =
-            description.generate(shape, seed).with_context(|| place(problem)).transpose()?;
-        let is_new =
-            input.as_ref().map_or(true, |input| seen.insert(gridjump_driver::digest(&input.text)));
-        is_new.then(|| input.map(|input| (*shape, input)))
-    })
+pub fn allows(description: &Description, input: &[u8]) -> bool {
+    description.check(&String::from_utf8_lossy(input)).is_ok_and(|fit| fit.warning.is_none())
+}
+
+/// Names the manifest, if the error is a mistake in its description.
+pub fn with_place(error: Error, problem: &Problem) -> Error {
+    if error.is::<gridjump_input::Error>() { error.context(place(problem)) } else { error }
 }
 
 fn place(problem: &Problem) -> String {

@@ -1,22 +1,23 @@
 //! Talks to a problem's lab binary: the other end of gridjump-lab's `serve` module.
 
+mod server;
+
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
-use gridjump_judge::lab_messages::{InputReport, REFERENCE, Refusal, Request};
 use gridjump_judge::{Problem, Program, file_of, tether};
-use serde::Deserialize;
+use gridjump_stress::lab_messages::{InputReport, REFERENCE, Refusal, Request, UNKNOWN_REQUEST};
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
+pub use self::server::LabServer;
 use crate::console::{note, short};
 use crate::home::Home;
 use crate::{compile, invocation};
 
-pub const NO_REPLY: &str = "the lab did not reply; its `main` must return `Lab::main`";
+const NO_REPLY: &str = "the lab did not reply; its `main` must return `Lab::main`";
 
 /// What stands in a lab that `new` or [`advice`] has given, until it is written.
 const UNWRITTEN: [&str; 3] =
@@ -80,45 +81,53 @@ impl LabBinary {
 
     /// Makes a request that has one reply.
     pub fn ask<T: DeserializeOwned>(&self, request: &Request, stdin: Stdio) -> Result<T> {
-        let mut last = None;
-        self.converse(request, stdin, |reply| {
-            last = Some(reply);
-            Ok(())
-        })?;
-        last.context(NO_REPLY)
+        self.start(request, stdin)?.reply()
     }
 
-    /// Makes a request, and hands over each reply as it comes.
-    pub fn converse<T: DeserializeOwned>(
-        &self,
-        request: &Request,
-        stdin: Stdio,
-        mut on_reply: impl FnMut(T) -> Result<()>,
-    ) -> Result<()> {
+    fn start(&self, request: &Request, stdin: Stdio) -> Result<RunningLab> {
         let mut command = Command::new(&self.executable);
         command.arg(serde_json::to_string(request)?).stdin(stdin).stdout(Stdio::piped());
         let mut child = tether(&mut command).spawn().context("cannot start the lab")?;
         let replies = BufReader::new(child.stdout.take().context("the lab has no stdout")?);
-        for line in replies.split(b'\n') {
+        Ok(RunningLab { child, replies })
+    }
+}
+
+struct RunningLab {
+    child: Child,
+    replies: BufReader<ChildStdout>,
+}
+
+impl RunningLab {
+    fn reply<T: DeserializeOwned>(&mut self) -> Result<T> {
+        for line in (&mut self.replies).split(b'\n') {
             let line = line?;
+            if line.starts_with(b"{\"error\"")
+                && let Ok(Refusal { error }) = serde_json::from_slice(&line)
+            {
+                let update = format!("{} init --update", invocation::xtask());
+                ensure!(
+                    error != UNKNOWN_REQUEST,
+                    "the gridjump-lab in Cargo.lock is too old for this xtask; run `{update}`"
+                );
+                bail!("{error}");
+            }
             match serde_json::from_slice(&line) {
-                Ok(reply @ Value::Object(_)) => match Refusal::deserialize(&reply) {
-                    // Our own rules took every key, so the lab's are older.
-                    Ok(Refusal { error }) if error.contains("is no key") => {
-                        bail!("{error}\nthe lab is older than xtask: `cargo update gridjump-lab`")
-                    }
-                    Ok(Refusal { error }) => bail!("{error}"),
-                    Err(_) => {
-                        on_reply(T::deserialize(reply).context("cannot understand the lab")?)?
-                    }
-                },
+                Ok(reply) if line.starts_with(b"{") => return Ok(reply),
                 // The author's own printing.
                 _ if !line.is_empty() => note!("{}", String::from_utf8_lossy(&line)),
                 _ => {}
             }
         }
-        let status = child.wait()?;
+        let status = self.child.wait()?;
         ensure!(status.success(), "the lab failed ({status})");
-        Ok(())
+        bail!(NO_REPLY)
+    }
+}
+
+impl Drop for RunningLab {
+    fn drop(&mut self) {
+        // Waiting closes its stdin first, which ends it.
+        let _ = self.child.wait();
     }
 }

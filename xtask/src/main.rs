@@ -12,6 +12,8 @@ mod judging;
 mod lab;
 mod new_case;
 mod outcome;
+mod round;
+mod search;
 mod selection;
 mod stdin;
 mod user_command;
@@ -47,7 +49,7 @@ enum Command {
         /// The folder for its temporary files
         scratch: std::path::PathBuf,
         #[command(flatten)]
-        flags: commands::watch::round::RoundArgs,
+        flags: commands::watch::worker::RoundArgs,
     },
 }
 
@@ -65,7 +67,7 @@ impl Command {
             Self::Stress(args) => commands::stress::run(args),
             Self::Explain(args) => commands::explain::run(args),
             Self::Bench(args) => commands::bench::run(args),
-            Self::WatchRound { scratch, flags } => commands::watch::round::run(&scratch, flags),
+            Self::WatchRound { scratch, flags } => commands::watch::worker::run(&scratch, flags),
         }
     }
 }

@@ -235,3 +235,14 @@ fn a_site_has_its_own_template_and_a_contest_is_no_problem() {
     let ran = scratch.xtask(&["new", "https://codeforces.com/contest/1"]);
     assert!(ran.code == Some(2) && ran.stderr.contains("--listen"), "{ran:?}");
 }
+
+#[rstest::rstest]
+#[case("https://open.kattis.com/problems/hello", "edition = \"2021\"")]
+#[case("https://atcoder.jp/contests/abc300/tasks/abc300_a", "edition.workspace = true")]
+fn a_problem_gets_an_edition_that_its_site_has(#[case] url: &str, #[case] line: &str) {
+    let scratch = Scratch::new();
+    scratch.write("Cargo.toml", scratch.read("Cargo.toml") + "package.edition = '2024'");
+    succeeds(scratch.xtask(&["new", url]));
+    let folder = std::fs::read_dir(scratch.path("crates")).unwrap().next().unwrap().unwrap().path();
+    assert!(std::fs::read_to_string(folder.join("Cargo.toml")).unwrap().contains(line));
+}

@@ -11,7 +11,7 @@ const SQUARES: &str = r#"fn main() {
 }"#;
 
 #[test]
-fn such_a_case_is_named_and_checked_for_overflow_but_blocks_nothing() {
+fn such_a_case_is_named_and_checked_for_overflow() {
     let scratch = Scratch::new();
     scratch.package("p", "", SQUARES);
     scratch.case("p/sample", "3\n", "9\n");
@@ -25,7 +25,7 @@ fn such_a_case_is_named_and_checked_for_overflow_but_blocks_nothing() {
     assert!(succeeds(scratch.xtask(&["bundle", "p"])).stdout.contains(summary));
     let watch = Background::start(&scratch, &["watch", "p"]);
     watch.wait_for(summary, 1);
-    watch.wait_for("case largest overflows", 1);
+    watch.wait_for("p: not ready: an overflow on the case largest", 1);
 }
 
 #[cfg(unix)]

@@ -19,6 +19,7 @@ fn main_with(body: &str) -> String {
 }
 
 const SUM: &str = r#"println!("{}", a.iter().sum::<i64>());"#;
+const FIRST_THREE: &str = r#"println!("{}", a.iter().take(3).sum::<i64>());"#;
 const NARROW_SUM: &str = r#"println!("{}", a.iter().fold(0, |sum, &it| sum + it as i32));"#;
 
 fn problem(input: &str, keys: &str, body: &str) -> Scratch {
@@ -51,10 +52,46 @@ fn a_shape_that_times_out_is_named_and_kept() {
 }
 
 #[test]
-fn an_overflow_is_shown_and_fails_nothing() {
-    let stdout = succeeds(problem(LIST, "", NARROW_SUM).xtask(&STRESS)).stdout;
-    let expected = ["slowest: _ ms, on ", "peak: _ MB, on ", "main.rs:4:", "add with overflow"];
-    assert!(expected.iter().all(|it| without_measurements(&stdout).contains(it)), "{stdout}");
+fn an_overflow_is_a_failure_that_hides_no_other() {
+    let body =
+        format!("std::hint::black_box(a.iter().map(|&it| it as i32).sum::<i32>()); {FIRST_THREE}");
+    let scratch = problem(LIST, "reference = 'brute.rs'", &body);
+    scratch.write("crates/p/brute.rs", main_with(SUM));
+    let ran = scratch.xtask(&STRESS);
+    let said = without_measurements(&ran.stdout);
+    let expected = [
+        "slowest: _ ms, on ",
+        "peak: _ MB, on ",
+        "main.rs:4:",
+        "add with overflow",
+        "`wrapping_*`",
+        "p: WA on",
+    ];
+    assert!(ran.code == Some(1) && expected.iter().all(|it| said.contains(it)), "{said}");
+}
+
+#[test]
+fn an_overflow_that_needs_a_small_input_is_found() {
+    let scratch = problem(LIST, "", &format!("std::hint::black_box(a.len() - 2); {SUM}"));
+    let ran = scratch.xtask(&STRESS);
+    assert!(ran.code == Some(1) && !ran.stdout.contains("no fault"), "{ran:?}");
+    assert_eq!(scratch.read("target/stress/p/overflow.in"), "1\n1\n");
+}
+
+#[rstest]
+fn the_judges_build_is_searched(#[values("site = 'codeforces'", "")] site: &str) {
+    let body =
+        format!("assert!(a.len() < 99 || !cfg!(ONLINE_JUDGE) || cfg!(debug_assertions)); {SUM}");
+    let scratch = problem(LIST, site, &body);
+    scratch.write(
+        "Cargo.toml",
+        scratch.read("Cargo.toml") + "[profile.release]\ndebug-assertions = true",
+    );
+    let ran = scratch.xtask(&STRESS);
+    assert!(
+        ran.code == Some(1) && ran.stdout.contains("it panics at crates/p/src/main.rs:4"),
+        "{ran:?}"
+    );
 }
 
 #[test]
@@ -109,7 +146,7 @@ fn watch_goes_on_after_the_bundle_and_saves_no_case() {
     assert_eq!(tree(&scratch.path("testdata/p")).len(), 2);
 
     scratch.write("crates/p/src/main.rs", main_with(SUM));
-    watch.wait_for("p: passed 8 large inputs", 1);
+    watch.wait_for("p: ready: passed 1 case, 8 large inputs", 1);
 }
 
 #[test]

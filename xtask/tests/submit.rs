@@ -69,7 +69,7 @@ fn a_key_submits_the_last_save_once_if_it_passes() {
 
     save(&scratch, "wrong", 3);
     keys.write_all(b"s\n").unwrap();
-    watch.wait_for("p was not submitted: it has not passed", 1);
+    watch.wait_for("p was not submitted: it is not ready; `s!`", 1);
     drop(keys);
     let bundles = watch.log("stdout").matches("bundle/p.rs").count();
     save(&scratch, "1", 4);

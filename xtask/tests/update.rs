@@ -50,3 +50,36 @@ fn otherwise_nothing_changes(#[case] start: &str, #[case] end: &str, #[case] cau
     assert!(said.contains(cause) && contents() == before, "{said}");
     assert!(scratch.read("target/grid-core-update/src/grid.rs").starts_with(NEW_LINE));
 }
+
+/// The lab crate here only does what every older one does with a request that it does not know.
+#[cfg(unix)]
+#[test]
+fn a_lab_that_is_too_old_is_moved_on() {
+    let (scratch, upstream) = (Scratch::new(), Scratch::new());
+    let release = |error: &str| {
+        upstream.write("Cargo.toml", "[package]\nname = 'gridjump-lab'\nedition = '2024'");
+        upstream.write(
+            "src/lib.rs",
+            format!("pub const REPLY: &str = r#\"{{\"error\":\"{error}\"}}\"#;"),
+        );
+        let commit = "git init -q && git add . && git -c user.name=a -c user.email=a@example.org commit -qm a";
+        let git = common::tool("sh").args(["-c", commit]).current_dir(upstream.path("")).status();
+        assert!(git.unwrap().success());
+    };
+    release("xtask and gridjump-lab are of different versions");
+    let url = format!("file://{}", upstream.path("").display());
+    let lab = format!(
+        "[[example]]\nname = 'p-lab'\npath = 'lab.rs'\n[dev-dependencies]\ngridjump-lab.git = {url:?}"
+    );
+    scratch.package("p", &lab, "fn main() {}");
+    scratch.write("crates/p/lab.rs", r#"fn main() { println!("{}", gridjump_lab::REPLY) }"#);
+    let xtask = |args: &[&str]| {
+        common::run(scratch.command(args).env("CARGO_HOME", scratch.path("home")), b"")
+    };
+    let ran = xtask(&["stress", "p"]);
+    assert!(ran.code == Some(2) && ran.stderr.contains("xtask init --update"), "{ran:?}");
+
+    release("this is the newer lab");
+    assert!(succeeds(xtask(&["init", "--update"])).stdout.contains("gridjump-lab was updated"));
+    assert!(xtask(&["stress", "p"]).stderr.contains("this is the newer lab"));
+}

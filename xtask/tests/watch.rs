@@ -66,7 +66,7 @@ fn follows_the_last_save_and_takes_new_problems_meanwhile() {
     }
     scratch.write("crates/fresh/src/main.rs", prints("wrong"));
 
-    watch.wait_for("fresh: 0 of 2", 1);
+    watch.wait_for("fresh: 2 of 2 passed, 2 EYE", 1);
     assert!(soon(|| scratch.path("target/bundle/fresh.rs").exists()));
 }
 

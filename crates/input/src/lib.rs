@@ -1,5 +1,8 @@
 //! The language of a problem's `input` key. docs/input.md is its manual.
 //!
+//! A description checks inputs and makes them. Like a lab, it is a [`Source`] of small ones, whose
+//! [`Choices`] can be edited. This crate starts no process.
+//!
 //! ```
 //! use gridjump_input::Description;
 //!
@@ -13,17 +16,22 @@
 //! ```
 
 mod check;
+mod choices;
 mod decimal;
 mod error;
 mod expr;
 mod generate;
 mod parse;
 mod primes;
+mod recorder;
 mod shape;
+mod source;
 mod syntax;
 
 pub use check::{Fit, Mismatch};
+pub use choices::{Choice, Choices, Extent, Integer};
 pub use error::Error;
 pub use generate::LargeInput;
 pub use shape::Shape;
+pub use source::{LARGEST_GROWTH, Sizing, Source, TestCase};
 pub use syntax::Description;

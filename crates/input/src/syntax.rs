@@ -204,6 +204,10 @@ pub(crate) struct Term {
 }
 
 impl Description {
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     pub(crate) fn error(&self, place: Place, cause: impl Into<String>) -> Error {
         Error::new(&self.text, place, cause)
     }

@@ -97,18 +97,23 @@ fn every_shape_of_real_problems_is_legal() {
 fn small_inputs_are_legal_and_replay_as_they_are() {
     for text in CORNERS.into_iter().chain(real_problems().map(|(text, _)| text)) {
         let description = parse(text);
-        for generator in description.generators() {
+        for generator in description.sources() {
             let made =
                 (0..60).filter_map(|seed| generator.make(seed, seed as f64 / 200.0).unwrap());
             let cases: Vec<_> = made.collect();
             assert!(cases.len() >= 54, "{text}\nonly {} of 60 are made", cases.len());
             for (case, other) in cases.iter().zip(cases.iter().rev()) {
                 assert_legal(text, &description, &case.text);
-                assert_eq!(generator.replay(&case.choices).1.as_ref(), Some(&case.text), "{text}");
+                assert_eq!(
+                    generator.replay(&case.choices).unwrap().1.as_ref(),
+                    Some(&case.text),
+                    "{text}"
+                );
                 // Any other choices give a legal input too, or none.
                 let foreign = parse(CORNERS[other.seed as usize % CORNERS.len()]);
-                let foreign = foreign.generators()[1].make(case.seed, 0.2).unwrap();
-                let replayed = foreign.and_then(|foreign| generator.replay(&foreign.choices).1);
+                let foreign = foreign.sources()[1].make(case.seed, 0.2).unwrap();
+                let replayed =
+                    foreign.and_then(|foreign| generator.replay(&foreign.choices).unwrap().1);
                 replayed.inspect(|input| assert_legal(text, &description, input));
             }
         }
@@ -204,7 +209,7 @@ fn no_edit_of_a_description_panics_or_makes_an_illegal_input() {
             .splice(at..at + rng.usize(..2), rng.choice(&all).copied().filter(|_| rng.u8(..4) > 0));
         let text = edited.concat();
         let Ok(description) = text.parse::<Description>() else { continue };
-        if let Some(case) = description.generators()[1].make(1, 0.1).unwrap() {
+        if let Some(case) = description.sources()[1].make(1, 0.1).unwrap() {
             usable += 1;
             let input = String::from_utf8(case.text).unwrap();
             let fault = description.check(&input).map_or_else(Some, |fit| fit.warning);

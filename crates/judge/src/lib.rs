@@ -10,8 +10,6 @@ mod run;
 mod verdict;
 mod workspace;
 
-#[doc(hidden)]
-pub mod lab_messages;
 mod text;
 
 pub use gridjump_driver::cargo;
@@ -33,6 +31,7 @@ pub use {
     run::placeholders::shell_command,
     run::streams::file_of,
     text::{abridged, plain},
+    verdict::data::Data,
     verdict::rules::Observation,
     verdict::validator::Transcript,
     workspace::case::Cases,

@@ -29,6 +29,7 @@ fn its_types_are_built_and_matched_whole() {
         Verdict::Accepted | Verdict::WrongAnswer | Verdict::RuntimeError => "",
         Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit => "",
         Verdict::NoAnswer => "??",
+        Verdict::ByEye => "EYE",
     };
     assert_eq!(verdict.to_string(), name);
     is_shareable::<(Workspace, Problem, Metadata, Rules, Program, Case, Execution, Judgement)>();

@@ -4,8 +4,7 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 use grid_core::{Grid, Size};
-
-use crate::choices::{Choice, Choices, Integer, narrow, widen};
+use gridjump_input::{Choice, Choices, Integer};
 
 /// Draws values within ranges, and remembers them.
 ///
@@ -129,7 +128,7 @@ impl<'a> Dice<'a> {
         range: RangeInclusive<T>,
         fresh: impl FnOnce(&mut Rng, f64, i64, i64) -> Vec<i64>,
     ) -> Vec<T> {
-        let (low, high) = (widen(*range.start()), widen(*range.end()));
+        let (low, high) = (range.start().widened(), range.end().widened());
         assert!(low <= high, "cannot draw from the empty range {low}..={high}");
         let choice = match &mut self.source {
             Source::Replay(earlier) => Choice::fitted(earlier.next(), size, &(low..=high)),
@@ -145,6 +144,10 @@ impl<'a> Dice<'a> {
         }
         values
     }
+}
+
+fn narrow<T: Integer>(value: i64) -> T {
+    T::try_from(value).ok().expect("a value lies within its range, whose ends have this type")
 }
 
 fn favouring_ends(rng: &mut Rng, low: i64, high: i64) -> i64 {

@@ -1,8 +1,8 @@
 //! A problem's reference, generators and explanation, gathered in one value.
 
 use grid_core::{Input, InputError};
+use gridjump_input::{Sizing, Source, TestCase};
 
-use crate::generator::{Generator, Sizing, TestCase};
 use crate::{Choices, Dice, Explanation};
 
 type Draw = fn(&mut Dice) -> String;
@@ -88,26 +88,27 @@ impl Lab {
         self.parser(parse)
     }
 
-    pub(crate) fn generators(&self, scale: usize) -> Vec<Box<dyn Generator>> {
+    pub(crate) fn sources(&self, scale: usize) -> Vec<Box<dyn Source>> {
         self.recipes.iter().map(|&recipe| Box::new(Scaled { recipe, scale }) as _).collect()
     }
 }
 
 impl Recipe {
-    /// A growth past 1 makes every size its largest.
-    pub const LARGEST: f64 = 2.0;
-
     /// The draws, and the input unless the generator throws it away.
     pub fn make(self, seed: u64, growth: f64, scale: usize) -> (Choices, Option<String>) {
         let mut dice = Dice::random(seed, growth, scale);
         match self.shape {
-            Some(shape) => Dice::replay(&shape(&mut dice), scale).record(self.generator),
+            Some(shape) => self.replay(&shape(&mut dice), scale),
             None => dice.record(self.generator),
         }
     }
+
+    pub fn replay(self, edited: &Choices, scale: usize) -> (Choices, Option<String>) {
+        Dice::replay(edited, scale).record(self.generator)
+    }
 }
 
-impl Generator for Scaled {
+impl Source for Scaled {
     fn name(&self) -> &str {
         self.recipe.name
     }
@@ -121,8 +122,8 @@ impl Generator for Scaled {
         Ok(text.map(|text| TestCase { text: text.into(), choices, seed }))
     }
 
-    fn replay(&self, edited: &Choices) -> (Choices, Option<Vec<u8>>) {
-        let (choices, text) = Dice::replay(edited, self.scale).record(self.recipe.generator);
-        (choices, text.map(Into::into))
+    fn replay(&self, edited: &Choices) -> anyhow::Result<(Choices, Option<Vec<u8>>)> {
+        let (choices, text) = self.recipe.replay(edited, self.scale);
+        Ok((choices, text.map(Into::into)))
     }
 }

@@ -21,36 +21,20 @@
 //! }
 //! ```
 
-mod choices;
 mod dice;
 mod explanation;
-mod generator;
 mod lab;
 mod layout;
 mod picture;
-mod recorder;
-mod schedule;
+#[cfg(test)]
+mod search_tests;
 mod serve;
-mod shrink;
-mod stress;
 mod testing;
-mod trial;
 
-pub use choices::{Choices, Integer};
 pub use dice::Dice;
 pub use explanation::Explanation;
+pub use gridjump_input::{Choices, Integer};
 pub use lab::Lab;
 pub use layout::{columns, counted, line, lines};
 pub use picture::{Picture, Stroke, Tile};
 pub use testing::{assert_passes_testdata, testdata};
-
-/// The stress loop and the shrinker, for the tools' other sources of inputs. It is no stable API.
-#[doc(hidden)]
-pub mod engine {
-    pub use crate::choices::Extent;
-    pub use crate::generator::{Generator, Sizing, TestCase};
-    pub use crate::recorder::Recorder;
-    pub use crate::shrink::{LEAST_TIME, Shrunk, shrink};
-    pub use crate::stress::{Failure, Stress};
-    pub use crate::trial::{Fault, Process};
-}

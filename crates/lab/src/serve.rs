@@ -1,23 +1,17 @@
-//! A lab binary's `main`: it meets the requests that gridjump-judge's `lab_messages` defines.
+//! A lab binary's `main`: it meets the requests that gridjump-stress's `lab_messages` defines.
 
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
-use std::time::Duration;
 use std::{env, fs, panic, process};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use gridjump_judge::lab_messages::{
-    Counterexample, InputReport, REFERENCE, Refusal, Request, SearchStats, StressEvent,
-    StressRequest, Workloads,
+use gridjump_input::LARGEST_GROWTH;
+use gridjump_stress::lab_messages::{
+    Draw, Drawn, InputReport, REFERENCE, Refusal, Request, Sources, UNKNOWN_REQUEST, Workloads,
 };
-use gridjump_judge::{Program, Workspace};
 use serde::Serialize;
 
-use crate::lab::Recipe;
-use crate::shrink::{LEAST_TIME, shrink};
-use crate::stress::Stress;
-use crate::trial::Process;
 use crate::{Dice, Lab};
 
 impl Lab {
@@ -42,11 +36,9 @@ impl Lab {
         let served = match serde_json::from_str(argument) {
             Ok(Request::Check) => self.serve_check(),
             Ok(Request::Explain { svg }) => self.serve_explain(svg),
-            Ok(Request::Stress(order)) => self.serve_stress(&order),
+            Ok(Request::Sources { scale }) => self.serve_sources(scale),
             Ok(Request::Workloads { folder, scale }) => self.serve_workloads(&folder, scale),
-            Err(_) if argument.starts_with('{') => {
-                Err(anyhow!("xtask and gridjump-lab are of different versions"))
-            }
+            Err(_) if argument.starts_with('{') => Err(anyhow!(UNKNOWN_REQUEST)),
             Err(_) => bail!("a lab is run by xtask's `stress`, `explain`, `bench` and `add-case`"),
         };
         served.or_else(|error| reply(Refusal { error: format!("{error:#}") }))
@@ -86,11 +78,11 @@ impl Lab {
             fs::write(folder.join(format!("{}.in", names.len() - 1)), input)
         };
         for (name, workload) in &self.workloads {
-            save(name, workload(&mut Dice::random(1, Recipe::LARGEST, scale as usize)))?;
+            save(name, workload(&mut Dice::random(1, LARGEST_GROWTH, scale as usize)))?;
         }
         for recipe in self.recipes.iter().filter(|_| self.workloads.is_empty()) {
             let scale = self.max_scale.min(scale as usize);
-            if let Some(input) = (1..100).find_map(|s| recipe.make(s, Recipe::LARGEST, scale).1) {
+            if let Some(input) = (1..100).find_map(|s| recipe.make(s, LARGEST_GROWTH, scale).1) {
                 save(recipe.name, input)?;
             }
         }
@@ -98,41 +90,21 @@ impl Lab {
         reply(Workloads { names })
     }
 
-    fn serve_stress(&self, order: &StressRequest) -> Result<()> {
-        let scale = self.max_scale.min(order.scale as usize);
-        let program = match &order.executable {
-            Some(path) => Program::executable(path),
-            None => Program::command_line(order.command.as_deref().unwrap_or_default())?,
-        };
-        let workspace = Workspace::discover(None)?;
-        let package = workspace.problem(&order.problem)?;
-        let chosen = order.bin.as_ref().map(|binary| package.with_binary(binary)).transpose()?;
-        let rules = chosen.as_ref().unwrap_or(package).metadata()?.rules;
-        let reference = Program::executable(env::current_exe()?).arg(REFERENCE);
-        let reference_time = rules.limits.time.max(Duration::from_secs(2)) * scale.min(30) as u32;
-        let mut subject = Process::new(program, rules)?.with_reference(reference, reference_time);
-        let generators = self.generators(scale);
-        ensure!(
-            !generators.is_empty(),
-            "the lab has no generator; add `.generator(name, function)`"
-        );
-        let mut stress = Stress::new(&generators, &mut subject, order.seed);
-
-        let time = Duration::from_millis(order.millis);
-        let (stats, found) = stress.search(time, |done| reply(StressEvent::Progress(done)))?;
-        reply(StressEvent::Search(SearchStats { scale: scale as u32, ..stats }))?;
-        let Some(found) = found else { return Ok(()) };
-
-        let shrunk = shrink(&mut stress, found, time.max(LEAST_TIME))?;
-        let fault = shrunk.failure.fault;
-        reply(StressEvent::Shrunk(Counterexample {
-            input: String::from_utf8(shrunk.failure.case.text)?,
-            answer: String::from_utf8(fault.answer.unwrap_or_default())?,
-            output: fault.output,
-            verdict: fault.verdict.to_string(),
-            details: fault.details,
-            ran_out_of_time: shrunk.ran_out_of_time,
-        }))
+    fn serve_sources(&self, scale: u32) -> Result<()> {
+        let scale = self.max_scale.min(scale as usize);
+        let names: Vec<_> = self.recipes.iter().map(|recipe| recipe.name.to_owned()).collect();
+        ensure!(!names.is_empty(), "the lab has no generator; add `.generator(name, function)`");
+        reply(Sources { names, scale: scale as u32 })?;
+        for line in io::stdin().lines() {
+            let (choices, text) = match serde_json::from_str(&line?)? {
+                Draw::Make { source, seed, growth } => {
+                    self.recipes[source].make(seed, growth, scale)
+                }
+                Draw::Replay { source, choices } => self.recipes[source].replay(&choices, scale),
+            };
+            reply(Drawn { choices, text })?;
+        }
+        Ok(())
     }
 }
 

@@ -6,11 +6,9 @@ use std::{env, fs};
 
 use anyhow::{Context, Result};
 use gridjump_judge::{Problem, Program, Verdict, Workspace, plain};
+use gridjump_stress::{Fault, SmallSearch, Subject, Timeout, Trial, shrink};
 
 use crate::Lab;
-use crate::shrink::shrink;
-use crate::stress::Stress;
-use crate::trial::{Fault, Subject, Timeout, Trial};
 
 /// Fewer than `stress` tries on a native program in its default time.
 const MAX_INPUTS: usize = 3000;
@@ -37,7 +35,7 @@ pub fn assert_passes_testdata(executable: impl AsRef<Path>) {
         let mut faults = String::new();
         for case in problem.cases()?.list {
             let judgement = rules.judge(&Program::executable(executable.as_ref()), &case)?;
-            if judgement.verdict != Verdict::Accepted {
+            if !matches!(judgement.verdict, Verdict::Accepted | Verdict::ByEye) {
                 let details = judgement.details.join("\n    ");
                 faults += &format!("{}: {}\n    {details}\n", case.name, judgement.verdict);
             }
@@ -95,12 +93,12 @@ impl Lab {
     ) -> Option<String> {
         let mut subject =
             Function { solver, reference: self.reference, is_small, is_satisfied: false };
-        let generators = self.generators(1);
-        assert!(!generators.is_empty(), "the lab has no generator");
-        let mut stress = Stress::new(&generators, &mut subject, 1);
-        let found = (0..MAX_INPUTS).find_map(|_| stress.step().unwrap())?;
-        let shrunk = shrink(&mut stress, found, Duration::from_secs(3600)).unwrap();
-        String::from_utf8(shrunk.failure.case.text).ok()
+        let sources = self.sources(1);
+        assert!(!sources.is_empty(), "the lab has no generator");
+        let mut search = SmallSearch::new(&sources, &mut subject, 1);
+        let found = (0..MAX_INPUTS).find_map(|_| search.step().unwrap())?;
+        let shrunk = shrink(&mut search, found, Duration::from_secs(3600)).unwrap();
+        String::from_utf8(shrunk.input).ok()
     }
 
     /// Compares a solver with the reference on some small inputs.

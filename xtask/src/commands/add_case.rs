@@ -4,12 +4,13 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use gridjump_judge::lab_messages::Request;
 use gridjump_judge::{Workspace, file_of, plain, visible};
+use gridjump_stress::Reference;
+use gridjump_stress::lab_messages::Request;
 
 use crate::compile;
 use crate::console::Console;
-use crate::judging::{self, SET_INTERACTOR, reference};
+use crate::judging::{self, SET_INTERACTOR};
 use crate::lab::{self, LabBinary};
 use crate::new_case::NewCase;
 use crate::outcome::Outcome;
@@ -68,9 +69,10 @@ pub fn run(mut args: Args) -> Result<Outcome> {
                     lab.reference()
                 }
             };
-            let answer = reference::answer(&problem, &program, file_of(input.as_bytes())?);
+            let (reference, rules) = (Reference::patient(program), problem.metadata()?.rules);
+            let answer = reference.answer(&rules, file_of(input.as_bytes())?);
             let answer = answer.context("give --answer, or let the problem's reference answer")?;
-            reference::confirm(&problem, &program)?;
+            reference.confirm(&rules, &problem.cases()?.list)?;
             Some(answer)
         }
     };

@@ -83,10 +83,10 @@ impl Bench {
             note!("note: these inputs have no answers, so outputs are not compared");
             rules = rules.without_checker();
         }
-        let Some(bundle) = bundle::executable(problem)? else {
+        let Some(bundle) = bundle::judges_build(problem)? else {
             return Ok(Outcome::Failed);
         };
-        let solver = Program::executable(&bundle.path);
+        let solver = Program::executable(&bundle.executable.path);
         let contenders: Vec<_> = [&solver].into_iter().chain(&self.other).collect();
 
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
@@ -114,7 +114,7 @@ impl Bench {
     ) -> Result<(Timing, Vec<Measurement>)> {
         let judgements: Vec<_> =
             contenders.iter().map(|program| rules.judge(program, case)).collect::<Result<_>>()?;
-        let is_right = |verdict| matches!(verdict, Verdict::Accepted | Verdict::NoAnswer);
+        let is_right = |verdict: Verdict| !verdict.is_failure();
         let right = contenders.iter().zip(&judgements).filter(|(_, j)| is_right(j.verdict));
         let programs: Vec<_> = [&self.floor].into_iter().chain(right.map(|(p, _)| *p)).collect();
         let mut timings = self.time_in_turns(&programs, &case.input, rules)?.into_iter();

@@ -11,16 +11,16 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use destination::Destination;
 pub use destination::usual_path;
-use gridjump_bundler::{Bundle, Edition, Executable, Options};
+use gridjump_bundler::{Bundle, Edition, Options, Verified};
 use gridjump_judge::{Problem, Site, Workspace};
-use make::{Made, Verification};
+pub use make::{Made, Verification};
 use solution::Solution;
 pub use warm_up::warm_up;
 
-use crate::clipboard;
 use crate::console::note;
 use crate::outcome::Outcome;
 use crate::selection::{self, Selection};
+use crate::{clipboard, round};
 
 /// Make one source file for a judge, after proving that it compiles and passes the testdata
 #[derive(clap::Args, Default)]
@@ -47,6 +47,10 @@ pub struct Args {
     /// Neither compile nor run the bundle
     #[arg(long)]
     no_verify: bool,
+
+    /// Take any bundle that compiles and fits, even one that differs from the source
+    #[arg(long, conflicts_with = "no_verify")]
+    force: bool,
 
     #[command(flatten)]
     solution: solution::Args,
@@ -91,24 +95,28 @@ pub fn run(args: Args) -> Result<Outcome> {
     })
 }
 
-/// As `bundle` does with no other flags. The file is at its [`usual_path`].
-pub fn one(
-    problem: &Problem,
-    workspace: &Workspace,
-    copy: bool,
-    no_cases: bool,
-) -> Result<Outcome> {
-    Args { copy, no_cases, ..Args::default() }.bundle(problem, workspace)
+/// The problem's bundle with no flags. The inner error says why there is none.
+pub fn by_default(problem: &Problem, verification: Verification) -> Result<Result<Made, String>> {
+    let solution = Solution::of_binary(problem)?;
+    make::make(&solution, &default_options(&solution)?, verification)
 }
 
-/// The default bundle, built as a judge builds it. `None` after saying why there is none.
-pub fn executable(problem: &Problem) -> Result<Option<Executable>> {
+/// Writes it to its [`usual_path`].
+pub fn write(made: &Made, problem: &Problem, workspace: &Workspace) -> Result<()> {
+    let destination = Destination::choose(None, workspace, &problem.label())?;
+    destination.write(&made.bundle, &summary(&made.bundle, &made.proof, problem.site()?), workspace)
+}
+
+/// The bundle, of any size, built as a judge builds it. `None` after saying why there is none.
+pub fn judges_build(problem: &Problem) -> Result<Option<Verified>> {
     let solution = Solution::of_binary(problem)?;
-    let made = make::make(&solution, &default_options(&solution)?, Verification::WithoutCases)?;
+    let mut options = default_options(&solution)?;
+    (options.max_bytes, options.site.max_characters) = (None, None);
+    let made = make::make(&solution, &options, Verification::Forced)?;
     Ok(made
         .inspect_err(|why| note!("error: {}: {why}", solution.label))
         .ok()
-        .and_then(|it| it.executable))
+        .and_then(|it| it.verified))
 }
 
 impl Args {
@@ -119,28 +127,37 @@ impl Args {
             return why::print(&options, name, &solution.label);
         }
         let destination = Destination::choose(self.output.as_deref(), workspace, &solution.label)?;
-        let verification = match (self.no_verify, self.no_cases) {
-            (true, _) => Verification::None,
-            (_, true) => Verification::WithoutCases,
+        let verification = match self {
+            Self { no_verify: true, .. } => Verification::None,
+            Self { force: true, .. } => Verification::Forced,
+            Self { no_cases: true, .. } => Verification::WithoutCases,
             _ => Verification::Full,
         };
-        match make::make(&solution, &options, verification)? {
-            Ok(Made { bundle, proof, .. }) => {
-                destination.write(
-                    &bundle,
-                    &summary(&bundle, &proof, problem.site()?),
-                    workspace,
-                )?;
-                if self.copy {
-                    clipboard::copy_bundle(&bundle.source, &solution.label, &workspace.target_dir);
-                }
-                Ok(Outcome::Passed)
-            }
+        let made = match make::make(&solution, &options, verification)? {
+            Ok(made) => made,
             Err(why) => {
                 note!("error: {}: {why}\n{}", solution.label, destination.untouched());
-                Ok(Outcome::Failed)
+                return Ok(Outcome::Failed);
             }
+        };
+        destination.write(
+            &made.bundle,
+            &summary(&made.bundle, &made.proof, problem.site()?),
+            workspace,
+        )?;
+        if !self.copy {
+            return Ok(Outcome::Passed);
         }
+        if verification == Verification::Full
+            && solution.label == problem.label()
+            && let Some(verified) = &made.verified
+            && let Some(why) = round::earlier_failure(problem, verified)?
+        {
+            note!("error: nothing was copied: {why}; `--force` copies it all the same");
+            return Ok(Outcome::Failed);
+        }
+        clipboard::copy_bundle(&made.bundle.source, &solution.label, &workspace.target_dir);
+        Ok(Outcome::Passed)
     }
 
     fn options(&self, solution: &Solution) -> Result<Options> {

@@ -5,8 +5,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use gridjump_judge::lab_messages::Request;
 use gridjump_judge::{Workspace, decode};
+use gridjump_stress::lab_messages::Request;
 
 use crate::console::{Console, note};
 use crate::lab::LabBinary;

@@ -13,6 +13,9 @@ use crate::judging::{self, SET_INTERACTOR, Session, overflow};
 use crate::outcome::Outcome;
 use crate::selection::{self, Selection};
 
+/// How many times the time limit a debug build gets.
+const DEBUG_SLOWDOWN: u32 = 20;
+
 /// Run a problem's cases under its time and memory limits
 #[derive(clap::Args)]
 pub struct Args {
@@ -48,6 +51,15 @@ pub struct JudgeOptions {
     /// Judge this shell command in the solver's place
     #[arg(long, value_name = "CMD")]
     command: Option<String>,
+
+    #[arg(skip)]
+    accepts_any_output: bool,
+}
+
+impl JudgeOptions {
+    pub fn accepting_any_output(accepts_any_output: bool) -> Self {
+        Self { accepts_any_output, ..Self::default() }
+    }
 }
 
 /// How judging one problem ended.
@@ -90,7 +102,12 @@ pub fn judge_problem(problem: &Problem, options: &JudgeOptions) -> Result<JudgeO
     let profile = if options.debug { Profile::Debug } else { Profile::Release };
     let mut session = Session::new(problem)?;
     session.is_verbose = options.verbose;
-    session.rules.limits.time *= compile::slowdown(profile);
+    if options.debug {
+        session.rules.limits.time *= DEBUG_SLOWDOWN;
+    }
+    if options.accepts_any_output {
+        session.rules = session.rules.without_comparing();
+    }
 
     let mut cases = match &options.cases {
         Some(folder) => judging::warn_about(Cases::find(folder, &[])?),

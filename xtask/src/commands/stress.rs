@@ -1,30 +1,28 @@
 //! `xtask stress`
 
-mod generator;
-mod large;
-mod report;
-mod small;
-mod with_lab;
-
 use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use gridjump_input::Description;
-use gridjump_judge::{Helper, Problem, Program, Role, Workspace};
+use gridjump_judge::{Problem, Program, Rules, Verdict, Workspace};
+use gridjump_stress::{Event, Extremes, Finding, SmallStats, Step};
 
-use self::report::Step;
-use crate::compile::{self, Profile};
-use crate::console::{Console, Report, short};
-use crate::invocation::{self, quoted};
+use super::bundle;
+use crate::console::{Console, ProgressLine, Report, note, short};
+use crate::judging::{Session, memory, time};
 use crate::outcome::Outcome;
+use crate::search::remembered::Remembered;
+use crate::search::{Attempt, Helpers, Overrides, Solver, report};
 use crate::selection::Single;
 use crate::{description, lab};
 
 const DEFAULT_SECONDS: f64 = 10.0;
-const WATCH_SECONDS: f64 = 2.0;
+/// The time that shrinking gets, however short the search was.
+const SHRINK_TIME: Duration = Duration::from_secs(15);
+/// The same for a generator's inputs, where it can only draw more.
+const REDRAW_TIME: Duration = Duration::from_secs(3);
 
 const NO_INPUTS: &str = "describe its input in its Cargo.toml, under [package.metadata.judge]:
 
@@ -83,141 +81,191 @@ pub fn run(args: Args) -> Result<Outcome> {
     // Find faults of the set-up now, and not after a build and a search.
     let folder = args.save.as_ref().unwrap_or(&problem.testdata);
     ensure!(!folder.ancestors().any(Path::is_file), "{} is not a folder", short(folder));
-    problem.metadata()?;
-    args.command.as_deref().map(Program::command_line).transpose()?;
-
-    let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
-    stress(&problem, &args, seed, false)
-}
-
-/// Whether `watch` has inputs to go on to. A key with a mistake counts, so that it is reported.
-pub fn is_set_up(problem: &Problem) -> bool {
-    !matches!((problem.input(), problem.generator()), (Ok(None), Ok(None)))
-}
-
-/// For `watch`: a few seconds of each step, without the lab, that save nothing into the testdata.
-pub fn briefly(problem: &Problem, named: Single) -> Result<Outcome> {
-    let (generator, reference, seed, command, save) = Default::default();
-    let args = Args {
-        problem: named,
-        generator,
-        reference,
-        seconds: WATCH_SECONDS,
-        seed,
-        command,
-        scale: 1,
-        save,
+    let rules = Session::new(&problem)?.rules;
+    let command = args.command.as_deref().map(Program::command_line).transpose()?;
+    let description = match args.generator {
+        Some(_) => None,
+        None => description::checked(&problem)?.map(|checked| checked.description),
     };
-    // Always one seed, so that a fault which is still there is found again.
-    stress(problem, &args, 1, true)
+    let (generator, reference) = (args.generator.as_deref(), args.reference.as_deref());
+    let overrides = Overrides { generator, reference, scale: args.scale };
+    let helpers = Helpers::of(&problem, description.as_ref(), overrides)?;
+    ensure!(helpers.has_inputs() || reference.is_none(), "--reference needs inputs; {NO_INPUTS}");
+    ensure!(helpers.has_inputs(), "{NO_INPUTS}\n\n{}", lab::advice(&problem));
+    let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
+    helpers.warn_of_unused_seed(seed)?;
+
+    let bundled;
+    let solver = match &command {
+        Some(program) => Solver::Command(program),
+        None => {
+            let Some(verified) = bundle::judges_build(&problem)? else {
+                return Ok(Outcome::Failed);
+            };
+            bundled = verified;
+            Solver::Bundle(&bundled)
+        }
+    };
+    if helpers.reference.is_none() && rules.needs_answer() {
+        note!("note: with no `reference`, no output is compared");
+    }
+    let search_time = Duration::from_secs_f64(args.seconds);
+    let has_generator = generator.is_some() || problem.generator()?.is_some();
+    let shrink_time = if has_generator { REDRAW_TIME } else { search_time.max(SHRINK_TIME) };
+    let attempt = Attempt {
+        problem: &problem,
+        rules: &rules,
+        solver,
+        unconfirmed_cases: &[],
+        seed,
+        search_time,
+        shrink_time,
+    };
+
+    let mut printer = Printer {
+        problem: &problem,
+        rules: &rules,
+        args: &args,
+        seed,
+        spent: Duration::ZERO,
+        has_failed: false,
+        progress: ProgressLine::default(),
+    };
+    let summary = helpers
+        .with_plan(&attempt, |plan| gridjump_stress::search(plan, |event| printer.hear(event)));
+    drop(printer);
+    let summary = summary.map_err(|error| description::with_place(error, &problem))?;
+    if summary.lacks_overflow_checks {
+        note!("warning: it does not build with overflow checks, so none were made");
+    }
+    if rules.has_validator() && summary.findings.is_empty() && !summary.has_judged_outputs {
+        note!("note: the checker needs an answer, so with no `reference` no output was checked");
+    }
+    Ok(if summary.findings.is_empty() { Outcome::Passed } else { Outcome::Failed })
 }
 
-/// One `stress` of one problem.
-struct Run<'a> {
+/// Shows each event, and saves what fails.
+struct Printer<'a> {
     problem: &'a Problem,
+    rules: &'a Rules,
     args: &'a Args,
     seed: u64,
-    /// Whether it is one of `watch`.
-    is_brief: bool,
-    /// `None` for `--command`.
-    executable: Option<PathBuf>,
+    /// On small inputs.
+    spent: Duration,
+    has_failed: bool,
+    progress: ProgressLine,
 }
 
-fn stress(problem: &Problem, args: &Args, seed: u64, is_brief: bool) -> Result<Outcome> {
-    let helper =
-        |role, flag: &Option<String>, key: fn(&Problem) -> Result<Option<Helper>>| match flag {
-            Some(line) => problem.helper(role, line).map(Some),
-            None => key(problem),
+impl Printer<'_> {
+    fn hear(&mut self, event: Event) -> Result<()> {
+        if let Event::Progress { done, total } = event {
+            self.progress.show(done, total);
+            return Ok(());
+        }
+        self.progress.clear();
+        match event {
+            Event::LargePassed(extremes) => self.large_passed(extremes),
+            Event::NoOverflow => self.say("no overflow", true, "found"),
+            Event::SmallSearched(stats) => self.small_searched(stats),
+            Event::Found(finding) => self.found(finding),
+            Event::Progress { .. } => Ok(()),
+        }
+    }
+
+    fn say(&self, result: &str, is_good: bool, rest: &str) -> Result<()> {
+        let result = Console::Stdout.paint(result, is_good);
+        Ok(writeln!(Console::Stdout, "{}: {result} {rest}", self.problem.label())?)
+    }
+
+    fn large_passed(&self, extremes: &Extremes) -> Result<()> {
+        let (Extremes { time: slowest, memory_bytes: peak, .. }, out) =
+            (extremes, &mut Console::Stdout);
+        self.say(
+            "within the limits",
+            true,
+            &format!("on {}", report::counted(extremes.runs, "large input")),
+        )?;
+        writeln!(out, "    slowest: {}, on {}", time(slowest.value), slowest.on)?;
+        writeln!(out, "    peak: {}, on {}", memory(peak.value), peak.on)?;
+        let remarks = report::remarks(extremes, self.rules);
+        Ok(remarks.iter().try_for_each(|remark| writeln!(out, "    {remark}"))?)
+    }
+
+    fn small_searched(&mut self, stats: &SmallStats) -> Result<()> {
+        self.spent = stats.time;
+        if let Some(cause) = &stats.first_unanswered {
+            note!("note: inputs were kept to what the reference answers; it got {cause}");
+        }
+        let (inputs, seconds) =
+            (report::counted(stats.tried, "distinct input"), stats.time.as_secs_f64());
+        let effort = format!("{inputs} in {seconds:.1} s, seed {}", self.seed);
+        let Some((verdict, bytes, source)) = &stats.failure else {
+            let result = if self.has_failed { "no other failure" } else { "no fault" };
+            self.say(result, !self.has_failed, &format!("in {effort}"))?;
+            let (bytes, sources) = (stats.largest_bytes, stats.sources.join(", "));
+            return Ok(writeln!(Console::Stdout, "up to {bytes} bytes, from {sources}")?);
         };
-    let generator = helper(Role::Generator, &args.generator, Problem::generator)?;
-    let description = if args.generator.is_some() { None } else { description::checked(problem)? };
-    let has_inputs = generator.is_some() || description.is_some();
-    let uses_lab = !has_inputs
-        || generator.is_none()
-            && args.reference.is_none()
-            && !is_brief
-            && lab::is_filled_in(problem);
-    ensure!(has_inputs || args.reference.is_none(), "--reference needs inputs; {NO_INPUTS}");
-    ensure!(has_inputs || lab::is_filled_in(problem), "{NO_INPUTS}\n\n{}", lab::advice(problem));
-    ensure!(uses_lab || args.scale == 1, "--scale is for a lab");
+        Ok(writeln!(
+            Console::Stdout,
+            "{verdict} after {effort}; shrinking {bytes} bytes from {source}"
+        )?)
+    }
 
-    let mut run = Run { problem, args, seed, is_brief, executable: None };
-    if args.command.is_none() {
-        run.executable = compile::solver(problem, Profile::Release)?;
-        if run.executable.is_none() {
-            return Ok(Outcome::Failed);
+    fn found(&mut self, finding: &Finding) -> Result<()> {
+        let Self { problem, args, .. } = *self;
+        self.has_failed = true;
+        report::finding(&problem.label(), finding)?;
+        if args.command.is_none() && args.scale == 1 {
+            Remembered::of(problem).keep(finding)?;
         }
-    }
-    if uses_lab && with_lab::run(&run)? == Outcome::Failed {
-        return Ok(Outcome::Failed);
-    }
-    let small_inputs = |description: Option<&Description>| {
-        let reference = helper(Role::Reference, &args.reference, Problem::reference)?;
-        small::run(&run, description, generator.as_ref(), reference.as_ref())
-    };
-    let steps: [&dyn Fn() -> Result<Option<Step>>; 2] =
-        [&|| description.as_ref().map(|it| large::run(&run, it)).transpose(), &|| {
-            (!uses_lab).then(|| small_inputs(description.as_ref())).transpose()
-        }];
-    let mut summaries = Vec::new();
-    for step in steps {
-        match step()? {
-            Some(Step::Failed) => return Ok(Outcome::Failed),
-            Some(Step::Passed { summary }) => summaries.push(summary),
-            None => {}
+        let answer = finding.fault.answer.as_deref();
+        // A case that can never pass would only be in the testdata's way.
+        let is_judged = self.rules.has_validator() && finding.fault.verdict == Verdict::WrongAnswer;
+        let can_pass = answer.is_some() || is_judged || self.rules.is_interactive();
+        let is_for_testdata = finding.step == Step::Small && can_pass;
+        if finding.step == Step::Small {
+            self.say_how_to_search_again(finding)?;
         }
-    }
-    if is_brief {
-        let passed = Console::Stdout.paint("passed", true);
-        writeln!(Console::Stdout, "{}: {passed} {}", problem.label(), summaries.join(" and "))?;
-    }
-    Ok(Outcome::Passed)
-}
-
-impl Run<'_> {
-    fn solver(&self) -> Result<Program> {
-        match &self.executable {
-            Some(executable) => Ok(Program::executable(executable)),
-            None => Program::command_line(self.args.command.as_deref().unwrap_or_default()),
+        let (folder, case) =
+            match args.save.as_ref().or(is_for_testdata.then_some(&problem.testdata)) {
+                Some(folder) => (folder.clone(), report::save(folder, &finding.input, answer)?),
+                None => (report::aside(problem), report::save_aside(problem, finding)?),
+            };
+        if finding.step == Step::Small {
+            return Ok(());
         }
+        self.say_how_to_repeat(
+            "judge",
+            &[("cases", Some(short(&folder).to_string())), ("case", Some(case))],
+        )
     }
 
-    fn time(&self) -> Duration {
-        Duration::from_secs_f64(self.args.seconds)
-    }
-
-    /// Where inputs go that are not for the testdata.
-    fn aside(&self) -> PathBuf {
-        self.problem.target_dir().join("stress").join(self.problem.label())
-    }
-
-    /// The line for one of xtask's commands on this problem and this program.
-    fn command_line(&self, command: &str, options: &[(&str, Option<String>)]) -> String {
-        let Args { problem: named, command: program, .. } = self.args;
-        let usual = [("bin", named.bin.clone()), ("command", program.clone())];
-        let show = |(flag, value): &(&str, Option<String>)| {
-            Some(format!(" --{flag} {}", quoted(value.as_ref()?)))
-        };
-        let options: String =
-            usual[..1].iter().chain(options).chain(&usual[1..]).filter_map(show).collect();
-        let name = named.problem.as_deref().map_or(self.problem.label(), quoted);
-        format!("{} {command} {name}{options}", invocation::xtask())
-    }
-
-    /// Prints the command that finds the same failure again. `spent` is how long that took.
-    fn say_how_to_repeat(&self, seed: u64, spent: f64) -> Result<()> {
-        let Args { generator, reference, scale, save, .. } = self.args;
+    fn say_how_to_search_again(&self, finding: &Finding) -> Result<()> {
+        let Args { generator, reference, scale, save, seconds, .. } = self.args;
+        if let Some(seed) = finding.generator_seed {
+            writeln!(Console::Stdout, "the smallest is from seed {seed}")?;
+        }
         // A busier machine needs longer to reach the same input.
-        let least = if self.is_brief { DEFAULT_SECONDS } else { self.args.seconds };
-        let seconds = least.max((2.0 * spent).ceil());
+        let seconds = seconds.max((2.0 * self.spent.as_secs_f64()).ceil());
         let options = [
             ("generator", generator.clone()),
             ("reference", reference.clone()),
-            ("seed", Some(seed.to_string())),
+            ("seed", Some(finding.generator_seed.unwrap_or(self.seed).to_string())),
             ("seconds", (seconds != DEFAULT_SECONDS).then(|| seconds.to_string())),
             ("scale", (*scale != 1).then(|| scale.to_string())),
             ("save", save.as_ref().map(|folder| folder.display().to_string())),
         ];
-        Ok(writeln!(Console::Stdout, "repeat: {}", self.command_line("stress", &options))?)
+        self.say_how_to_repeat("stress", &options)
+    }
+
+    fn say_how_to_repeat(&self, command: &str, options: &[(&str, Option<String>)]) -> Result<()> {
+        let Args { problem: named, command: program, .. } = self.args;
+        let options =
+            [&[("bin", named.bin.clone())], options, &[("command", program.clone())]].concat();
+        report::say_how_to_repeat(
+            command,
+            &named.problem.clone().unwrap_or(self.problem.label()),
+            &options,
+        )
     }
 }

@@ -1,15 +1,16 @@
 //! `xtask watch`
 //!
 //! This process only watches files, the browser's port and stdin. `focus` says which problem a change
-//! bears on, and a `round`, in a process of its own, does the work: saving `crates/a/src/main.rs` ends
-//! the round in progress, and starts one that judges and bundles `a`.
+//! bears on, and a `worker`, a process of its own, does the work: saving `crates/a/src/main.rs` ends
+//! the round in progress, and starts one for `a`.
 
 mod arrivals;
 mod focus;
+mod keys;
 mod observer;
 mod poller;
-pub mod round;
 mod submission;
+pub mod worker;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
@@ -18,19 +19,20 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use gridjump_judge::{Problem, RunGuard, Workspace, has_writer};
 
 use self::arrivals::Arrivals;
 use self::focus::{Effect, Focus};
+use self::keys::Key;
 use self::observer::Observer;
 use self::poller::Poller;
-use self::round::{Round, RoundArgs, Task};
 use self::submission::Submission;
+use self::worker::{RoundArgs, Task, Worker};
 use super::new::companion::{self, Posting};
-use super::stress;
 use crate::console::{Console, note, short};
 use crate::outcome::Outcome;
+use crate::search::remembered::Remembered;
 use crate::{clipboard, home};
 
 /// One save is several events, such as a write and a rename.
@@ -42,7 +44,7 @@ const BURST_GAP: Duration = Duration::from_millis(120);
 /// A case that has rested for this long, and is not open for writing, is whole.
 const CASE_REST: Duration = Duration::from_millis(300);
 
-/// Judge on every save; when all cases pass, bundle, and go on to the largest inputs
+/// On every save, judge, bundle and search for a failing input, and say whether it is ready
 #[derive(clap::Args)]
 pub struct Args {
     /// A name (boj-1600, 1600, abc300/a), a path, a URL or a word of a title [default: whichever was saved last]
@@ -63,7 +65,7 @@ pub struct Args {
 enum Event {
     Changed(PathBuf),
     Posted(Result<Box<Posting>>),
-    SubmitKey,
+    Typed(Key),
 }
 
 struct Watch {
@@ -72,15 +74,24 @@ struct Watch {
     observer: Observer,
     poller: Poller,
     pending: Pending,
-    /// The problem whose bundle is on the clipboard.
-    copied: Option<String>,
-    running: Option<Round>,
-    /// The round that follows one that has passed, on generated inputs.
-    stressing: Option<Round>,
+    round: RoundState,
     /// It has read the workspace already, so a save need not wait for that.
-    next: Option<Round>,
+    next: Option<Worker>,
+    /// For `c!`.
+    copying: Option<Worker>,
+    making_inputs: Option<Worker>,
     arrivals: Arrivals,
     submission: Submission,
+}
+
+/// The round for the last save.
+#[derive(Default)]
+enum RoundState {
+    #[default]
+    NotStarted,
+    Running(Worker),
+    /// With the bundle, if it is ready.
+    Ended(Option<Vec<u8>>),
 }
 
 /// The changes that are acted on only when the files have come to rest.
@@ -98,8 +109,8 @@ struct Pending {
 pub fn run(args: Args) -> Result<Outcome> {
     let root = home::root_around(Path::new("."))?;
     let (sender, events) = mpsc::channel();
-    let (changes, keys) = (sender.clone(), sender.clone());
-    submission::read_keys(move || drop(keys.send(Event::SubmitKey)));
+    let (changes, typed) = (sender.clone(), sender.clone());
+    keys::read(move |key| drop(typed.send(Event::Typed(key))));
     let observer = Observer::new(move |path| drop(changes.send(Event::Changed(path))));
     let mut focus = Focus::new(root, args.problem, args.flags.bin.clone());
     // A manifest may be half-written even now, but a wrong name will not mend itself.
@@ -114,21 +125,19 @@ pub fn run(args: Args) -> Result<Outcome> {
 
     // Declared first and so dropped last: Ctrl-C ends us only after the rounds have ended.
     let turn = RunGuard::take();
-    focus.target_dir().and_then(clipboard::take_receipt);
-    let (flags, poller) = (args.flags, Poller::new(&focus));
-    let (pending, copied, running, stressing, next, arrivals, submission) = Default::default();
+    focus.target_dir().inspect(|folder| clipboard::forget(folder));
     let mut watch = Watch {
-        flags,
+        flags: args.flags,
+        poller: Poller::new(&focus),
         focus,
         observer,
-        poller,
-        pending,
-        copied,
-        running,
-        stressing,
-        next,
-        arrivals,
-        submission,
+        pending: Pending::default(),
+        round: RoundState::NotStarted,
+        next: None,
+        copying: None,
+        making_inputs: None,
+        arrivals: Arrivals::default(),
+        submission: Submission::default(),
     };
     watch.observer.cover(&watch.focus);
     note!("Watching for saves. `s` and Enter submits; Ctrl-C stops.");
@@ -150,30 +159,63 @@ impl Watch {
         if is_saved {
             self.submission.on_save(&changed);
         }
-        if let Some(outcome) = self.running.as_mut().and_then(Round::outcome) {
-            self.end_round(outcome, is_saved)?;
+        if let RoundState::Running(worker) = &mut self.round
+            && worker.has_ended()
+        {
+            self.round = RoundState::Ended(worker.bundle());
+            self.end_round()?;
         }
-        self.submission.poll();
-        let is_at_rest = self.pending.latest.is_none();
-        if is_saved || self.debounce() || is_at_rest && self.submission.needs_round() {
-            self.start_round()?;
-        } else if self.running.is_none() && self.next.is_none() {
-            self.next = Some(Round::prepare(&self.flags)?);
+        if is_saved || self.debounce() {
+            return self.start_round();
+        }
+        report(self.submission.poll());
+        if self.submission.awaits_round() && self.pending.latest.is_none() {
+            self.answer_submit_key()?;
+        }
+        if !matches!(self.round, RoundState::Running(_)) && self.next.is_none() {
+            self.next = Some(Worker::prepare(&self.flags)?);
         }
         Ok(())
     }
 
-    /// `is_stale` if another round is about to start.
-    fn end_round(&mut self, outcome: Outcome, is_stale: bool) -> Result<()> {
-        self.running = None;
-        self.account_for_clipboard();
+    fn end_round(&mut self) -> Result<()> {
         self.focus.find_dependencies();
         self.poller.cover(&self.focus);
-        let Some(problem) = self.focus.current().filter(|_| !is_stale) else { return Ok(()) };
-        report(self.submission.on_round_end(problem, outcome));
-        if outcome == Outcome::Passed && stress::is_set_up(problem) {
-            self.stressing =
-                Some(Round::prepare(&self.flags)?.start(Task::Stress, &problem.label()));
+        // Until the cases pass, the user is still writing, and there is time to spare.
+        if let (RoundState::Ended(None), Some(problem)) = (&self.round, self.focus.current())
+            && matches!(problem.input(), Ok(Some(_)))
+            && self.making_inputs.as_mut().is_none_or(Worker::has_ended)
+        {
+            let worker = Worker::prepare_silent(&self.flags)?;
+            self.making_inputs = Some(worker.start(Task::MakeInputs, &problem.label()));
+        }
+        Ok(())
+    }
+
+    fn answer_submit_key(&mut self) -> Result<()> {
+        // `stress` may have found something since.
+        let has_known_failure =
+            || self.focus.current().is_some_and(|it| !Remembered::of(it).is_empty());
+        match &self.round {
+            RoundState::Running(_) => {}
+            RoundState::Ended(Some(_)) if has_known_failure() => self.start_round()?,
+            RoundState::Ended(bundle) => report(self.submission.on_result(bundle.as_deref())),
+            RoundState::NotStarted => self.start_round()?,
+        }
+        Ok(())
+    }
+
+    fn press(&mut self, key: Key) -> Result<()> {
+        // A save just before the key must be seen before the key is answered.
+        self.poller.hurry();
+        let problem = self.focus.current().context("there is no problem yet; save one first")?;
+        match key {
+            Key::Submit => self.submission.ask(problem)?,
+            Key::SubmitAnyway => self.submission.force(problem, &self.flags)?,
+            Key::CopyAnyway => {
+                self.copying =
+                    Some(Worker::prepare(&self.flags)?.start(Task::ForceAndCopy, &problem.label()));
+            }
         }
         Ok(())
     }
@@ -182,9 +224,6 @@ impl Watch {
     fn gather(&mut self, events: &Receiver<Event>) -> Vec<PathBuf> {
         let mut changed = Vec::new();
         self.receive(events, HEARTBEAT, &mut changed);
-        if changed.is_empty() {
-            changed = self.poller.poll(&self.focus);
-        }
         let start = Instant::now();
         // A file that never rests, such as a log, must not keep us here.
         while !changed.is_empty() && start.elapsed() < HEARTBEAT {
@@ -192,9 +231,10 @@ impl Watch {
                 break;
             }
         }
+        changed.iter().for_each(|path| self.poller.record(path, &self.focus));
+        changed.extend(self.poller.poll(&self.focus));
         changed.sort();
         changed.dedup();
-        changed.iter().for_each(|path| self.poller.record(path, &self.focus));
         changed
     }
 
@@ -212,7 +252,7 @@ impl Watch {
             Ok(Event::Posted(posting)) => {
                 report(posting.and_then(|posting| self.arrivals.take(*posting, &self.flags)));
             }
-            Ok(Event::SubmitKey) => report(self.submission.ask(self.focus.current())),
+            Ok(Event::Typed(key)) => report(self.press(key)),
             Err(_) => return false,
         }
         true
@@ -269,7 +309,7 @@ impl Watch {
     fn reread(&mut self, changed: &[PathBuf]) -> bool {
         let is_saved = self.notice(changed);
         if is_saved {
-            (self.running, self.stressing) = (None, None);
+            self.round = RoundState::NotStarted;
         }
         self.next = None;
         changed.iter().for_each(|path| self.observer.forget(path));
@@ -279,8 +319,11 @@ impl Watch {
         if let Err(error) = read {
             note!("error: {error:#}");
             self.pending = Pending::default();
+            self.round = RoundState::NotStarted;
             self.submission.cancel("the workspace cannot be read");
-            self.account_for_clipboard();
+            if let Some(label) = self.focus.label() {
+                worker::say_unreadable(&label, self.focus.target_dir().filter(|_| self.flags.copy));
+            }
             return false;
         }
         // The save may have been in a problem that we know only now.
@@ -289,29 +332,12 @@ impl Watch {
 
     fn start_round(&mut self) -> Result<()> {
         let Some(label) = self.focus.label() else { return Ok(()) };
-        (self.running, self.stressing) = (None, None);
-        self.has_copied();
+        self.round = RoundState::NotStarted;
         self.submission.on_round_start(&label);
         writeln!(Console::Stdout, "\n== {label}")?;
-        let round = self.next.take().map_or_else(|| Round::prepare(&self.flags), Ok)?;
-        self.running = Some(round.start(Task::Judge, &label));
+        let worker = self.next.take().map_or_else(|| Worker::prepare(&self.flags), Ok)?;
+        self.round = RoundState::Running(worker.start(Task::Round, &label));
         Ok(())
-    }
-
-    /// Whether a bundle has been copied since the last call.
-    fn has_copied(&mut self) -> bool {
-        let receipt = self.focus.target_dir().and_then(clipboard::take_receipt);
-        receipt.map(|label| self.copied = Some(label)).is_some()
-    }
-
-    /// The user pastes without looking, so a round that has copied nothing must say so.
-    fn account_for_clipboard(&mut self) {
-        if self.flags.copy && !self.has_copied() {
-            match &self.copied {
-                Some(label) => note!("the clipboard still holds an earlier bundle of {label}"),
-                None => note!("the clipboard holds no bundle from this watch"),
-            }
-        }
     }
 }
 

@@ -3,19 +3,19 @@
 mod evidence;
 mod failed_test;
 pub mod overflow;
-pub mod reference;
 
 use std::cell::Cell;
 use std::fs;
 use std::path::PathBuf;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
+use gridjump_driver::CpuLock;
 use gridjump_input::Description;
 use gridjump_judge::{
-    Case, Cases, Observation, Problem, Program, Rules, Usage, Verdict, abridged, has_writer,
-    visible,
+    Case, Cases, Observation, Problem, Program, Rules, Verdict, abridged, has_writer, visible,
 };
+use gridjump_stress::Extremes;
 
 use self::failed_test::Search;
 use crate::console::{Progress, Report, Waiting, note};
@@ -24,6 +24,7 @@ use crate::outcome::Outcome;
 
 /// After this many failures, each gets one line. Cases with no answer are counted apart.
 const CASES_IN_FULL: usize = 3;
+const PASSING: [Verdict; 2] = [Verdict::Accepted, Verdict::ByEye];
 pub const SET_INTERACTOR: &str = "set `interactor` in its Cargo.toml";
 
 /// The problem's cases, after a warning of what is odd about them.
@@ -58,10 +59,15 @@ pub struct Session {
     /// The problem's, unless it has a mistake.
     description: Option<Description>,
     has_warned: Cell<bool>,
+    cpu: CpuLock,
 }
 
-/// Each case with its verdict, in order.
-pub struct Verdicts(Vec<(Case, Verdict)>);
+#[derive(Default)]
+pub struct Verdicts {
+    /// Each case with its verdict, in order.
+    pub list: Vec<(Case, Verdict)>,
+    pub extremes: Extremes,
+}
 
 impl Session {
     pub fn new(problem: &Problem) -> Result<Self> {
@@ -71,7 +77,14 @@ impl Session {
         }
         let folder = problem.target_dir().join("judge").join(problem.label());
         let description = description::of(problem).ok().flatten();
-        Ok(Self { rules, is_verbose: false, folder, description, has_warned: Cell::new(false) })
+        Ok(Self {
+            rules,
+            is_verbose: false,
+            folder,
+            description,
+            has_warned: Cell::new(false),
+            cpu: CpuLock::of(problem.target_dir()),
+        })
     }
 
     /// Reports on each case, and sums up under `title`.
@@ -87,27 +100,31 @@ impl Session {
         drop(waiting);
         let names: Vec<_> = cases.iter().map(|case| visible(case.name.as_bytes())).collect();
         let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0).min(48);
-        let (mut verdicts, mut most) = (Verdicts(Vec::new()), Usage::default());
+        let mut verdicts = Verdicts::default();
         for (case, name) in cases.iter().zip(names) {
             let (progress, start) =
-                (Progress::show(verdicts.0.len(), cases.len()), SystemTime::now());
+                (Progress::show(verdicts.list.len(), cases.len()), SystemTime::now());
             let mut seen = self.observe(program, case)?;
             drop(progress);
             // Looking for a writer is slow, and is of no use once several cases have failed.
             let is_early_failure =
-                is_failure(seen.judgement.verdict) && verdicts.failures() < CASES_IN_FULL;
+                seen.judgement.verdict.is_failure() && verdicts.failures() < CASES_IN_FULL;
             if is_early_failure && is_being_written(case, start) {
                 seen.conclude(Verdict::NoAnswer, vec!["it is still being written".to_owned()]);
             }
             let (verdict, usage) = (seen.judgement.verdict, seen.judgement.usage);
             let alike = match verdict {
                 Verdict::Accepted => usize::MAX,
-                Verdict::NoAnswer => verdicts.with(&[verdict]).count(),
+                Verdict::NoAnswer | Verdict::ByEye => verdicts.with(&[verdict]).count(),
                 _ => verdicts.failures(),
             };
 
-            let label = report.paint(format_args!("{verdict:3}"), verdict == Verdict::Accepted);
-            let line = format!("{name:width$}  {label} {:>7} {:>9}", time(usage), memory(usage));
+            let label = report.paint(format_args!("{verdict:3}"), PASSING.contains(&verdict));
+            let line = format!(
+                "{name:width$}  {label} {:>7} {:>9}",
+                time(usage.time),
+                memory(usage.memory_bytes)
+            );
             if self.is_verbose || alike < CASES_IN_FULL {
                 writeln!(report, "{line}")?;
                 let search =
@@ -120,21 +137,21 @@ impl Session {
                     format!("{line}  {}", evidence::in_brief(&seen)).trim_end()
                 )?;
             }
-            verdicts.0.push((case.clone(), verdict));
-            most = most.max(usage);
+            verdicts.list.push((case.clone(), verdict));
+            verdicts.extremes.add(Extremes::of(&format!("the case {name}"), &seen));
         }
 
         let score = format!("{} of {} passed", verdicts.passes(), cases.len());
         let score = report.paint(score, verdicts.outcome() == Outcome::Passed);
-        let (faults, time, memory) = (verdicts.faults(), time(most), memory(most));
-        let unanswered = verdicts.unanswered();
-        writeln!(report, "{title}: {score}{faults}; at most {time} and {memory}{unanswered}")?;
+        let (faults, most, unanswered) =
+            (verdicts.faults(), at_most(&verdicts.extremes), verdicts.unanswered());
+        writeln!(report, "{title}: {score}{faults}; {most}{unanswered}")?;
         Ok(verdicts)
     }
 
     /// Runs one case. A warning about the set-up is shown once.
     fn observe(&self, program: &Program, case: &Case) -> Result<Observation> {
-        let seen = self.rules.observe(program, case)?;
+        let seen = self.rules.observe_confirmed(program, case.into(), &self.cpu)?;
         if let Some(warning) = seen.warning
             && !self.has_warned.replace(true)
         {
@@ -147,22 +164,22 @@ impl Session {
 impl Verdicts {
     /// With no case, nothing has passed.
     pub fn outcome(&self) -> Outcome {
-        let is_good = !self.0.is_empty() && self.passes() == self.0.len();
+        let is_good = !self.list.is_empty() && self.passes() == self.list.len();
         if is_good { Outcome::Passed } else { Outcome::Failed }
     }
 
     pub fn passes(&self) -> usize {
-        self.with(&[Verdict::Accepted]).count()
+        self.with(&PASSING).count()
     }
 
     /// A case with no answer has neither passed nor failed.
     pub fn failures(&self) -> usize {
-        self.0.iter().filter(|&&(_, verdict)| is_failure(verdict)).count()
+        self.list.iter().filter(|&&(_, verdict)| verdict.is_failure()).count()
     }
 
     /// The cases with one of these verdicts.
     pub fn with(&self, verdicts: &[Verdict]) -> impl Iterator<Item = &Case> {
-        self.0.iter().filter(|(_, verdict)| verdicts.contains(verdict)).map(|(case, _)| case)
+        self.list.iter().filter(|(_, verdict)| verdicts.contains(verdict)).map(|(case, _)| case)
     }
 
     /// Such as `; no answer for largest`, or nothing.
@@ -175,7 +192,7 @@ impl Verdicts {
     /// Such as `, 2 WA, 1 RE`.
     fn faults(&self) -> String {
         let mut counts: Vec<(Verdict, usize)> = Vec::new();
-        for &(_, verdict) in self.0.iter().filter(|(_, verdict)| *verdict != Verdict::Accepted) {
+        for &(_, verdict) in self.list.iter().filter(|(_, verdict)| *verdict != Verdict::Accepted) {
             match counts.iter_mut().find(|(counted, _)| *counted == verdict) {
                 Some((_, count)) => *count += 1,
                 None => counts.push((verdict, 1)),
@@ -185,10 +202,6 @@ impl Verdicts {
     }
 }
 
-fn is_failure(verdict: Verdict) -> bool {
-    !matches!(verdict, Verdict::Accepted | Verdict::NoAnswer)
-}
-
 fn is_being_written(case: &Case, since: SystemTime) -> bool {
     [&case.input].into_iter().chain(&case.answer).any(|file| {
         let modified = file.metadata().and_then(|it| it.modified());
@@ -196,11 +209,16 @@ fn is_being_written(case: &Case, since: SystemTime) -> bool {
     })
 }
 
-pub fn time(usage: Usage) -> String {
-    format!("{:.0} ms", usage.time.as_secs_f64() * 1e3)
+/// Such as `at most 12 ms and 5.1 MB`.
+pub fn at_most(extremes: &Extremes) -> String {
+    format!("at most {} and {}", time(extremes.time.value), memory(extremes.memory_bytes.value))
 }
 
-pub fn memory(usage: Usage) -> String {
+pub fn time(time: Duration) -> String {
+    format!("{:.0} ms", time.as_secs_f64() * 1e3)
+}
+
+pub fn memory(bytes: Option<u64>) -> String {
     let megabytes = |bytes| format!("{:.1} MB", bytes as f64 / f64::from(1 << 20));
-    usage.memory_bytes.map_or("? MB".to_owned(), megabytes)
+    bytes.map_or("? MB".to_owned(), megabytes)
 }

@@ -93,7 +93,7 @@ impl Drop for Background {
 
 /// Whether something comes to hold. The wait is long only so that a busy machine fails no test.
 pub fn soon(holds: impl Fn() -> bool) -> bool {
-    let deadline = Instant::now() + Duration::from_secs(120);
+    let deadline = Instant::now() + Duration::from_secs(60);
     while !holds() && Instant::now() < deadline {
         thread::sleep(Duration::from_millis(20));
     }

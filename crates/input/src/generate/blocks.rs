@@ -2,10 +2,9 @@
 
 use std::collections::HashSet;
 
-use gridjump_lab::engine::Extent;
-
 use super::nearest::Taken;
 use super::{Draw, SINGLE, Stop, Writer};
+use crate::choices::Extent;
 use crate::expr::Interval;
 use crate::shape::Shape;
 use crate::syntax::{Item, Repeat, Step};

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use grid_core::Size;
-use gridjump_lab::engine::Extent;
 
 use super::{Draw, Stop, Writer, row_of};
 use crate::check::graph_fault;
+use crate::choices::Extent;
 use crate::expr::Interval;
 use crate::shape::{Pattern, Skeleton};
 use crate::syntax::{Graph, GraphRules};

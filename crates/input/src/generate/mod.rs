@@ -22,14 +22,15 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use grid_core::Size;
-use gridjump_lab::engine::{Extent, Recorder};
 
 use self::blocks::{History, Position, Value};
 use self::output::Output;
 use self::small::Smallness;
+use crate::choices::Extent;
 use crate::decimal::unscaled;
 use crate::error::{Error, Place};
 use crate::expr::{Environment, Expr, Interval, Slot};
+use crate::recorder::Recorder;
 use crate::shape::Shape;
 use crate::syntax::{Description, Item, Role};
 

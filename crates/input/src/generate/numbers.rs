@@ -1,12 +1,12 @@
 //! Draws numbers, and tables of them.
 
 use grid_core::Size;
-use gridjump_lab::engine::Extent;
 
 use super::blocks::Value;
 use super::nearest::nearest;
 use super::proposals::prime_near;
 use super::{Draw, SINGLE, Stop, Writer};
+use crate::choices::Extent;
 use crate::expr::{Expr, Interval};
 use crate::primes::is_prime;
 use crate::shape::{Pattern, Rounds, Sizes};

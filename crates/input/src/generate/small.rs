@@ -1,13 +1,13 @@
-//! Small inputs, for the stress loop to compare and shrink.
+//! Small inputs, for the search to compare and shrink.
 
 use fastrand::Rng;
-use gridjump_lab::Choices;
-use gridjump_lab::engine::{Generator, Recorder, Sizing, TestCase};
 
 use super::Writer;
 use crate::expr::{Expr, Interval, Slot};
+use crate::recorder::Recorder;
 use crate::shape::Shape;
 use crate::syntax::Description;
+use crate::{Choices, Sizing, Source, TestCase};
 
 /// What sizes reach at a growth of 1.
 const LARGEST_SIZE: f64 = 2e5;
@@ -63,6 +63,7 @@ impl<'a> Writer<'a> {
     ) -> Self {
         let mut rng = Rng::with_seed(seed);
         let size = LARGEST_SIZE.powf(growth.min(1.0));
+        let size_span = if growth > 0.0 { size as i128 } else { 0 };
         let width = 1 + (10.0 * size).powf(rng.f64()) as i128;
         let window = match has_large_values {
             false => Window::NearZero { width },
@@ -74,7 +75,7 @@ impl<'a> Writer<'a> {
             _ => None,
         });
         Self {
-            smallness: Some(Smallness { size_span: size as i128, test_count, window }),
+            smallness: Some(Smallness { size_span, test_count, window }),
             recorder: Some(Recorder::default()),
             free_steps: 200_000,
             max_values: 2_000_000,
@@ -90,10 +91,9 @@ impl<'a> Writer<'a> {
 
 impl Description {
     /// The first keeps values small as well as sizes, so that any reference can answer it.
-    #[doc(hidden)]
-    pub fn generators(&self) -> Vec<Box<dyn Generator + '_>> {
-        let generator = |has_large_values| SmallInputs { description: self, has_large_values };
-        vec![Box::new(generator(false)), Box::new(generator(true))]
+    pub fn sources(&self) -> Vec<Box<dyn Source + '_>> {
+        let source = |has_large_values| SmallInputs { description: self, has_large_values };
+        vec![Box::new(source(false)), Box::new(source(true))]
     }
 }
 
@@ -102,7 +102,7 @@ struct SmallInputs<'a> {
     has_large_values: bool,
 }
 
-impl Generator for SmallInputs<'_> {
+impl Source for SmallInputs<'_> {
     fn name(&self) -> &str {
         if self.has_large_values { "values of the whole range" } else { "small values" }
     }
@@ -117,13 +117,13 @@ impl Generator for SmallInputs<'_> {
         Ok(text.map(|text| TestCase { text, choices, seed }))
     }
 
-    fn replay(&self, edited: &Choices) -> (Choices, Option<Vec<u8>>) {
+    fn replay(&self, edited: &Choices) -> anyhow::Result<(Choices, Option<Vec<u8>>)> {
         let writer = Writer {
             recorder: Some(Recorder::replaying(edited)),
             // An edit can put any number in a size's place.
             max_values: 4 * edited.value_count() + 1000,
             ..Writer::small(self.description, 0, 0.0, false)
         };
-        writer.recorded_input()
+        Ok(writer.recorded_input())
     }
 }

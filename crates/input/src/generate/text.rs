@@ -1,10 +1,10 @@
 //! Draws words and grids. A character is held as its index in the alphabet.
 
 use grid_core::{Pos, Size};
-use gridjump_lab::engine::Extent;
 
 use super::blocks::Value;
 use super::{Draw, Stop, Writer, row_of};
+use crate::choices::Extent;
 use crate::expr::{Expr, Interval};
 use crate::shape::{Pattern, Terrain};
 use crate::syntax::{Grid, Step, Word};

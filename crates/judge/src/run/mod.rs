@@ -54,7 +54,7 @@ impl Run {
         let stdout = Capture::output(stdout, allowance.output_bytes)?;
         let is_flooded = || stdout.byte_count() > allowance.output_bytes || has_written_too_much();
         let stop = running.wait(&turn, is_flooded);
-        let ended = running.finish(stop)?;
+        let ended = running.finish(stop, &turn)?;
         Ok(Self { output: stdout.finish(), ..ended })
     }
 

@@ -111,8 +111,12 @@ impl Running {
     }
 
     /// Ends whatever is left of it. The caller has read its output, and fills that in.
-    pub fn finish(mut self, stop: Option<Stop>) -> io::Result<Run> {
+    pub fn finish(mut self, stop: Option<Stop>, turn: &RunGuard) -> io::Result<Run> {
         let (status, usage) = self.job.finish()?;
+        // Another thread's guard may keep us alive for a moment, and this run proves nothing.
+        if turn.is_interrupted() {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
         let (usage, allowance) = (usage.max(self.seen), self.allowance);
         Ok(Run { status, stop, usage, allowance, output: Vec::new(), stderr: self.stderr.finish() })
     }

@@ -1,6 +1,7 @@
 //! Reaches a verdict on one run: by comparing its output, or by a checker or an interactor.
 
 pub mod compare;
+pub mod data;
 pub mod rules;
 pub mod validator;
 
@@ -18,6 +19,14 @@ pub enum Verdict {
     RuntimeError,
     /// The program ran well, but there is no answer to compare with.
     NoAnswer,
+    /// The program ran well, and whether its output is right is left to the user.
+    ByEye,
+}
+
+impl Verdict {
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Accepted | Self::NoAnswer | Self::ByEye)
+    }
 }
 
 impl fmt::Display for Verdict {
@@ -30,6 +39,7 @@ impl fmt::Display for Verdict {
             Self::OutputLimit => "OLE",
             Self::RuntimeError => "RE",
             Self::NoAnswer => "??",
+            Self::ByEye => "EYE",
         })
     }
 }

@@ -3,16 +3,22 @@
 use std::fs::{self, File};
 
 use anyhow::{Result, ensure};
+use gridjump_driver::CpuLock;
 
 use crate::run::Run;
 use crate::run::limits::Allowance;
-use crate::run::streams::{Streams, open_plain, read};
+use crate::run::os::RunGuard;
+use crate::run::streams::Streams;
 use crate::verdict::compare::Matching;
+use crate::verdict::data::Data;
 use crate::verdict::validator::{Convention, Transcript, Validator, ValidatorFiles};
 use crate::{Case, Judgement, Limits, Program, Usage, Verdict, messages};
 
 const UNREAD_LOG: &str = "the interactor writes a log that nothing reads, so it may accept \
     anything; set the `checker` that goes with it";
+
+const DIFFERS_BY_EYE: &str =
+    "it differs from the stored answer; see for yourself whether it is right";
 
 /// A problem's limits, and how its outputs are compared.
 #[derive(Clone, Debug)]
@@ -22,6 +28,10 @@ pub struct Rules {
     pub(crate) stack_bytes: Option<u64>,
     pub(crate) streams: Streams,
     pub(crate) matching: Matching,
+    /// `compare = "by-eye"`, which a checker or an interactor overrules.
+    pub(crate) is_by_eye: bool,
+    /// Whether nothing that a program prints can fail it, whoever objects.
+    accepts_any_output: bool,
     pub(crate) convention: Convention,
     pub(crate) checker: Option<Validator>,
     pub(crate) interactor: Option<Validator>,
@@ -80,7 +90,9 @@ impl Rules {
         answer: &[u8],
     ) -> Result<Option<Vec<String>>> {
         let Some(checker) = &self.checker else {
-            return Ok(self.matching.difference(output, answer).map(|it| it.details));
+            let difference =
+                if self.is_by_eye { None } else { self.matching.difference(output, answer) };
+            return Ok(difference.map(|it| it.details));
         };
         let files = ValidatorFiles::new(self.convention, input, Some(answer))?;
         let decision = checker.check(&files, output)?;
@@ -118,10 +130,10 @@ impl Rules {
         &self,
         interactor: &Validator,
         program: &Program,
-        case: &Case,
+        data: Data,
     ) -> Result<Observation> {
-        let files = self.files(case)?;
-        let talk = interactor.interact(&files, program, self.allowance_for(case))?;
+        let files = self.files(data)?;
+        let talk = interactor.interact(&files, program, self.allowance_for(data))?;
         let mut seen = Observation { dialogue: Some(talk.dialogue), ..Observation::new(talk.run) };
         seen.conclude(talk.verdict, talk.details);
         if talk.verdict != Verdict::Accepted {
@@ -137,16 +149,40 @@ impl Rules {
         Ok(seen)
     }
 
-    fn files(&self, case: &Case) -> Result<ValidatorFiles> {
-        // Kattis always has an answer file, so its interactors open one that they never read.
-        let always_opens = self.convention == Convention::Kattis && self.is_interactive();
-        let answer = case.answer.as_deref().map(read).transpose()?.or(always_opens.then(Vec::new));
-        Ok(ValidatorFiles::new(self.convention, &read(&case.input)?, answer.as_deref())?)
+    fn run_and_compare(&self, program: &Program, data: Data) -> Result<Observation> {
+        let mut seen = self.run(program, data.open_input()?, self.allowance_for(data))?;
+        if seen.judgement.verdict != Verdict::Accepted {
+            return Ok(seen);
+        }
+        if let Some(checker) = &self.checker {
+            let decision = checker.check(&self.files(data)?, &seen.output)?;
+            seen.conclude(decision.verdict, decision.details);
+        } else if let Some(answer) = data.answer()? {
+            if let Some(difference) = self.matching.difference(&seen.output, &answer) {
+                (seen.output_line, seen.answer_line) =
+                    (difference.output_line, difference.answer_line);
+                seen.conclude(Verdict::WrongAnswer, difference.details);
+                if self.is_by_eye {
+                    seen.conclude(Verdict::ByEye, vec![DIFFERS_BY_EYE.to_owned()]);
+                }
+            }
+        } else if self.is_by_eye {
+            seen.conclude(Verdict::ByEye, Vec::new());
+        } else {
+            seen.conclude(Verdict::NoAnswer, vec![data.lack_of_answer()]);
+        }
+        Ok(seen)
     }
 
-    fn allowance_for(&self, case: &Case) -> Allowance {
-        let answer = case.answer.as_ref().and_then(|answer| answer.metadata().ok());
-        self.allowance().for_answer_of(answer.map_or(0, |answer| answer.len()))
+    fn files(&self, data: Data) -> Result<ValidatorFiles> {
+        // Kattis always has an answer file, so its interactors open one that they never read.
+        let always_opens = self.convention == Convention::Kattis && self.is_interactive();
+        let answer = data.answer()?.or(always_opens.then(Default::default));
+        Ok(ValidatorFiles::new(self.convention, &data.input()?, answer.as_deref())?)
+    }
+
+    fn allowance_for(&self, data: Data) -> Allowance {
+        self.allowance().for_answer_of(data.answer_bytes())
     }
 
     fn allowance(&self) -> Allowance {
@@ -159,9 +195,17 @@ impl Rules {
 impl Rules {
     /// Standard streams, compared by lines.
     pub fn new(limits: Limits) -> Self {
-        let (streams, matching, convention) = Default::default();
-        let (stack_bytes, checker, interactor) = (None, None, None);
-        Self { limits, stack_bytes, streams, matching, convention, checker, interactor }
+        Self {
+            limits,
+            stack_bytes: None,
+            streams: Streams::default(),
+            matching: Matching::default(),
+            is_by_eye: false,
+            accepts_any_output: false,
+            convention: Convention::default(),
+            checker: None,
+            interactor: None,
+        }
     }
 
     /// For a brute force, which may use the problem's files or the standard streams.
@@ -169,32 +213,48 @@ impl Rules {
         Self { streams: Streams { is_lenient: true, ..self.streams.clone() }, ..Self::new(limits) }
     }
 
-    pub fn observe(&self, program: &Program, case: &Case) -> Result<Observation> {
-        if let Some(interactor) = &self.interactor {
-            return self.converse(interactor, program, case);
-        }
-        let mut seen = self.run(program, open_plain(&case.input)?, self.allowance_for(case))?;
-        if seen.judgement.verdict != Verdict::Accepted {
-            return Ok(seen);
-        }
-        // The answer is read only now, since a child's peak memory starts at its parent's.
-        if let Some(checker) = &self.checker {
-            let decision = checker.check(&self.files(case)?, &seen.output)?;
-            seen.conclude(decision.verdict, decision.details);
-        } else if let Some(answer) = &case.answer {
-            if let Some(difference) = self.matching.difference(&seen.output, &read(answer)?) {
-                (seen.output_line, seen.answer_line) =
-                    (difference.output_line, difference.answer_line);
-                seen.conclude(Verdict::WrongAnswer, difference.details);
-            }
-        } else {
-            let name = crate::visible(case.name.as_bytes());
-            seen.conclude(
-                Verdict::NoAnswer,
-                vec![format!("no answer in {name}.out or {name}.ans")],
-            );
+    pub fn observe<'d>(&self, program: &Program, data: impl Into<Data<'d>>) -> Result<Observation> {
+        // So that Ctrl-C ends us only once the helpers' files are removed.
+        let _turn = RunGuard::take();
+        let mut seen = match &self.interactor {
+            Some(interactor) => self.converse(interactor, program, data.into())?,
+            None => self.run_and_compare(program, data.into())?,
+        };
+        if self.accepts_any_output && seen.judgement.verdict == Verdict::WrongAnswer {
+            seen.judgement.verdict = Verdict::ByEye;
         }
         Ok(seen)
+    }
+
+    /// As [`Self::observe`], but a time-out that other work of ours may have caused does not count.
+    pub fn observe_confirmed(
+        &self,
+        program: &Program,
+        data: Data,
+        cpu: &CpuLock,
+    ) -> Result<Observation> {
+        let was_busy = cpu.is_held();
+        let seen = self.observe(program, data)?;
+        if seen.judgement.verdict != Verdict::TimeLimit || !was_busy && !cpu.is_held() {
+            return Ok(seen);
+        }
+        let _alone = cpu.exclusive();
+        self.observe(program, data)
+    }
+
+    /// Only a crash or a limit fails a program under these.
+    pub fn without_comparing(&self) -> Self {
+        Self { is_by_eye: true, accepts_any_output: true, ..self.without_checker() }
+    }
+
+    /// Whether an output can be found wrong, given an answer.
+    pub fn compares_outputs(&self) -> bool {
+        !self.accepts_any_output && (!self.is_by_eye || self.has_validator())
+    }
+
+    /// Whether a checker or an interactor decides.
+    pub fn has_validator(&self) -> bool {
+        self.checker.is_some() || self.interactor.is_some()
     }
 
     /// For inputs whose outputs nothing needs to look at. An interactor still decides.
@@ -209,7 +269,7 @@ impl Rules {
 
     /// Whether a case can pass only if it has an answer.
     pub fn needs_answer(&self) -> bool {
-        self.checker.is_none() && self.interactor.is_none()
+        !self.is_by_eye && !self.has_validator()
     }
 
     pub fn is_interactive(&self) -> bool {

@@ -101,7 +101,11 @@ impl Keys {
                         Some(error.with_context(|| wrong("a number from 0"))?);
                 }
                 "compare" => {
-                    metadata.rules.matching.strictness = one_of(key, value, &Strictness::NAMED)?;
+                    let mut choices = Strictness::NAMED.map(|(name, it)| (name, Some(it))).to_vec();
+                    choices.push(("by-eye", None));
+                    let strictness = one_of(key, value, &choices)?;
+                    metadata.rules.is_by_eye = strictness.is_none();
+                    metadata.rules.matching.strictness = strictness.unwrap_or(Strictness::Words);
                 }
                 "convention" => metadata.rules.convention = one_of(key, value, &Convention::NAMED)?,
                 "checker" => metadata.rules.checker = Some(Validator(helper(Role::Checker)?)),

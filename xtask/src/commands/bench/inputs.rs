@@ -6,11 +6,11 @@ use std::process::Stdio;
 
 use anyhow::{Context, Result, ensure};
 use gridjump_input::Description;
-use gridjump_judge::lab_messages::{Request, Workloads};
 use gridjump_judge::{Case, Problem};
+use gridjump_stress::lab_messages::{Request, Workloads};
+use gridjump_stress::{LargeInputs, Reference};
 
 use crate::description;
-use crate::judging::reference;
 use crate::lab::{self, LabBinary};
 
 pub enum Source {
@@ -22,10 +22,10 @@ pub enum Source {
 impl Source {
     pub fn of(problem: &Problem, scale: u32) -> Result<Self> {
         if !lab::is_filled_in(problem)
-            && let Some(description) = description::checked(problem)?
+            && let Some(checked) = description::checked(problem)?
         {
             ensure!(scale == 1, "--scale is for a lab; change the limits in `input`");
-            return Ok(Self::Description(description));
+            return Ok(Self::Description(checked.description));
         }
         let advice = "describe the problem's `input` in its Cargo.toml, or give it a lab";
         Ok(Self::Lab(LabBinary::build(problem).context(advice)?))
@@ -41,12 +41,11 @@ impl Source {
                 Workloads { names } = lab.ask(&request, Stdio::null())?;
             }
             Self::Description(description) => {
-                let mut shapes = description.shapes();
-                shapes.retain(|shape| !shape.is_optional());
-                for made in description::large_inputs(problem, description, &shapes, 1) {
-                    let (shape, input) = made?;
-                    fs::write(path(names.len()), input.text)?;
-                    names.push(description.in_words(&shape));
+                let inputs = LargeInputs::new(description, problem.target_dir());
+                let made = inputs.of_shapes(|_, _| {});
+                for input in made.map_err(|error| description::with_place(error, problem))? {
+                    fs::write(path(names.len()), inputs.text_of(&input)?)?;
+                    names.push(input.name);
                 }
             }
         }
@@ -57,7 +56,8 @@ impl Source {
     /// Gives the case its answer, if there can be one.
     pub fn answer(&self, problem: &Problem, case: &mut Case) -> Result<()> {
         let Self::Lab(lab) = self else { return Ok(()) };
-        let answer = reference::answer(problem, &lab.reference(), File::open(&case.input)?)?;
+        let reference = Reference::patient(lab.reference());
+        let answer = reference.answer(&problem.metadata()?.rules, File::open(&case.input)?)?;
         Ok(fs::write(case.answer.insert(case.input.with_extension("out")), answer)?)
     }
 }

@@ -70,7 +70,7 @@ impl Table {
                     format!("{verdict:>10}")
                 }
             };
-            row += &format!(" | {cells:26} {:>9}", memory(*usage));
+            row += &format!(" | {cells:26} {:>9}", memory(usage.memory_bytes));
         }
         format!("{row}\n{faults}")
     }

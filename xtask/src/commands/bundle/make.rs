@@ -3,7 +3,9 @@
 use std::fs;
 
 use anyhow::Result;
-use gridjump_bundler::{Bundle, Comparison, Error, Executable, Options, bundle, verified_bundle};
+use gridjump_bundler::{
+    Bundle, Comparison, Error, Executable, Options, Verified, bundle, verified_bundle,
+};
 use gridjump_judge::{Case, Program, Verdict};
 
 use super::solution::Solution;
@@ -16,7 +18,11 @@ const UNSOLVED: &str = "todo!(\"not solved yet\")";
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verification {
     None,
+    /// It only has to compile, and may differ from the source.
+    Forced,
     WithoutCases,
+    /// A case can fail only by a crash or a limit.
+    WithAnyOutput,
     Full,
 }
 
@@ -25,7 +31,9 @@ pub struct Made {
     /// What it is known to do.
     pub proof: String,
     /// `None` if it was not verified.
-    pub executable: Option<Executable>,
+    pub verified: Option<Verified>,
+    /// On the cases that were run.
+    pub verdicts: Verdicts,
 }
 
 /// The outer error is in the set-up. The inner one says why there is no bundle to hand in.
@@ -35,23 +43,34 @@ pub fn make(
     verification: Verification,
 ) -> Result<Result<Made, String>> {
     if let Some(main) = &solution.main
+        && verification != Verification::Forced
         && fs::read_to_string(main).is_ok_and(|text| text.contains(UNSOLVED))
     {
         return Ok(Err(format!("{} still has `{UNSOLVED}`", short(main))));
     }
     let _waiting = Waiting::on(&format!("bundling {}", solution.label));
+    let mut session = Session::new(&solution.problem)?;
+    if verification == Verification::WithAnyOutput {
+        session.rules = session.rules.without_comparing();
+    }
     let made = match verification {
         Verification::None => bundle(options).map(|bundle| Made {
             bundle,
             proof: "not verified".into(),
-            executable: None,
+            verified: None,
+            verdicts: Verdicts::default(),
         }),
-        Verification::WithoutCases => verify(options, &Session::new(&solution.problem)?, None),
-        Verification::Full => {
-            verify(options, &Session::new(&solution.problem)?, Some(&solution.cases()?))
+        Verification::Forced | Verification::WithoutCases => verify(options, &session, None),
+        Verification::WithAnyOutput | Verification::Full => {
+            verify(options, &session, Some(&solution.cases()?))
         }
     };
     match made {
+        Ok(Made {
+            verified: Some(Verified { comparison: Comparison::Differs(how), .. }), ..
+        }) if verification != Verification::Forced => Ok(Err(format!(
+            "the bundle differs from the source:\n{how}\nif that is harmless, `--force` takes it all the same"
+        ))),
         Ok(made) => {
             made.bundle.notes.iter().for_each(|text| note!("note: {text}"));
             made.bundle.warnings.iter().for_each(|text| note!("warning: {text}"));
@@ -64,31 +83,34 @@ pub fn make(
 
 /// `cases` is `None` if the user asked for none to be run.
 fn verify(options: &Options, session: &Session, cases: Option<&[Case]>) -> Result<Made, Error> {
-    let mut verdicts = None;
+    let mut verdicts = Verdicts::default();
     let verified = verified_bundle(options, |executable| {
         if let Some(cases @ [_, ..]) = cases {
-            verdicts = Some(judge(executable, session, cases)?);
+            verdicts = judge(executable, session, cases)?;
         }
         Ok(())
     })?;
     let compiled = format!("compiled{}", verified.with_compiler);
-    let (passes, unanswered) =
-        verdicts.map(|it| (it.passes(), it.unanswered())).unwrap_or_default();
+    let (passes, unanswered) = (verdicts.passes(), verdicts.unanswered());
+    let by_eye = verdicts.with(&[Verdict::ByEye]).count();
     let proof = match cases.map(<[_]>::len) {
         None => format!("only {compiled}: no case was run"),
         Some(0) => format!("only {compiled}: there is no testdata to run"),
         Some(count) if passes < count => {
             format!("{compiled}, and passed {passes} of {count} cases{unanswered}")
         }
+        Some(_) if by_eye > 0 => {
+            format!("{compiled}, and ran its cases, {by_eye} of them to be judged by eye")
+        }
         Some(1) => format!("{compiled}, and passed its 1 case"),
         Some(count) => format!("{compiled}, and passed all {count} cases"),
     };
-    let proof = match verified.comparison {
+    let proof = match &verified.comparison {
         Comparison::Same => format!("same program; {proof}"),
         Comparison::Unknown(cause) => format!("{proof}; not confirmed: {cause}"),
         _ => format!("differs from the source, see the warning; {proof}"),
     };
-    Ok(Made { bundle: verified.bundle, proof, executable: Some(verified.executable) })
+    Ok(Made { bundle: verified.bundle.clone(), proof, verified: Some(verified), verdicts })
 }
 
 fn judge(executable: &Executable, session: &Session, cases: &[Case]) -> Result<Verdicts, Error> {
@@ -101,7 +123,8 @@ fn judge(executable: &Executable, session: &Session, cases: &[Case]) -> Result<V
     }
     let mut report = String::from_utf8_lossy(&report).trim_end().to_owned();
     if verdicts.with(&[Verdict::WrongAnswer]).next().is_some() {
-        report.push_str("\nif several answers are right, --no-cases bundles without this check");
+        report
+            .push_str("\nif several answers are right, set `compare = \"by-eye\"` or a `checker`");
     }
     Err(Error::Refused(format!("the bundle fails its testdata:\n{report}")))
 }

@@ -32,9 +32,7 @@ fn bundle_naming(crates: &[&str], problem: &Problem) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("main.rs");
     fs::write(&path, program)?;
-    verified_bundle(
-        &default_options(&Solution::of_entry(problem, Entry::File(path)))?,
-        |_| Ok(()),
-    )?;
+    let options = default_options(&Solution::of_entry(problem, Entry::File(path)))?;
+    verified_bundle(&options, |_| Ok(()))?.with_overflow_checks();
     Ok(())
 }

@@ -1,4 +1,5 @@
-//! `xtask init --update`: a three-way merge of the user's grid-core with this xtask's.
+//! `xtask init --update`: a three-way merge of the user's grid-core with this xtask's, and a
+//! newer lab crate.
 //!
 //! A merge only has to tell which lines are alike, so hashes stand in for the text that both
 //! started from.
@@ -10,12 +11,14 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use gridjump_judge::{Problem, Workspace, decode};
+use toml_edit::{DocumentMut, Item};
 
 use super::library::{self, ORIGIN_FILE};
 use crate::console::{Console, short};
 use crate::home::Home;
 use crate::{compile, files};
 
+const LAB: &str = "gridjump-lab";
 /// What the release a45ea51 copied, which left no record.
 const FIRST_ORIGIN: &str = include_str!("first-origin.txt");
 
@@ -24,7 +27,11 @@ type Changes = BTreeMap<String, Option<Vec<u8>>>;
 
 pub fn run(home: &Home) -> Result<()> {
     let workspace = Workspace::discover(Some(&home.root.join("Cargo.toml")))?;
+    let has_lab = update_lab(&workspace)?;
     let package = workspace.packages.iter().find(|package| package.name == "grid-core");
+    if package.is_none() && has_lab {
+        return Ok(());
+    }
     let package = package.context("this workspace has no copy of grid-core; `init` makes one")?;
     let (folder, out) = (package.folder(), &mut Console::Stdout);
     let obstacle = match merged(folder)? {
@@ -48,6 +55,23 @@ pub fn run(home: &Home) -> Result<()> {
         "the new copy is in {}; merge it by hand, and take its {ORIGIN_FILE} too",
         short(&aside)
     )?)
+}
+
+/// Moves a lab crate that is locked to a git commit on to the newest. Returns whether there is one.
+fn update_lab(workspace: &Workspace) -> Result<bool> {
+    let locked_source = || {
+        let lock = fs::read_to_string(workspace.root.join("Cargo.lock")).ok()?;
+        let lock: DocumentMut = lock.parse().ok()?;
+        let mut packages = lock.get("package")?.as_array_of_tables()?.iter();
+        let lab = packages.find(|it| it.get("name").and_then(Item::as_str) == Some(LAB))?;
+        Some(lab.get("source")?.as_str()?.to_owned())
+    };
+    let Some(before) = locked_source() else { return Ok(false) };
+    gridjump_driver::update_package(&workspace.root, LAB)
+        .with_context(|| format!("cannot update {LAB}"))?;
+    let state = if locked_source() == Some(before) { "is up to date" } else { "was updated" };
+    writeln!(Console::Stdout, "{LAB} {state} in Cargo.lock")?;
+    Ok(true)
 }
 
 /// The changes, or else the files that conflict.

@@ -33,7 +33,7 @@ pub fn ours(package: &str, folder: &Path, site: Option<&Site>, home: &Home) -> S
     let inherit = |key| home.setting(&["package", key]).map(|_| format!("{key}.workspace = true"));
     let mut lines = vec!["[package]".into(), format!("name = \"{package}\"")];
     lines.push(inherit("version").unwrap_or("version = \"0.1.0\"".into()));
-    lines.push(inherit("edition").unwrap_or("edition = \"2021\"".into()));
+    lines.push(edition_line(site, home));
     lines.extend(inherit("license"));
 
     lines.push("\n[package.metadata.judge]\n\n[dependencies]".into());
@@ -44,6 +44,20 @@ pub fn ours(package: &str, folder: &Path, site: Option<&Site>, home: &Home) -> S
     }
     lines.extend(home.setting(&["lints"]).map(|_| "\n[lints]\nworkspace = true".into()));
     lines.join("\n") + "\n"
+}
+
+/// The workspace's edition, unless the site lacks it: the bundle would have to be migrated.
+fn edition_line(site: Option<&Site>, home: &Home) -> String {
+    let inherited = home.setting(&["package", "edition"]).and_then(|it| it.as_str()?.parse().ok());
+    let offered = site.map_or(&[][..], |site| &site.editions);
+    let usual = inherited.unwrap_or(2021);
+    let year =
+        if offered.contains(&usual) { usual } else { *offered.iter().max().unwrap_or(&usual) };
+    if inherited == Some(year) {
+        "edition.workspace = true".to_owned()
+    } else {
+        format!("edition = \"{year}\"")
+    }
 }
 
 /// `manifest` with the package's name and the judge's keys. What is known beats what it says.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::round::{Round, RoundArgs, Task};
+use super::worker::{RoundArgs, Task, Worker};
 use crate::commands::new::companion::{Batch, Posting};
 use crate::commands::new::scaffold::{Scaffold, Taken};
 
@@ -14,7 +14,7 @@ pub struct Arrivals {
     opened: Option<Batch>,
     /// New problems of one site have the same dependencies, so those are built for one of them.
     warm_sites: BTreeSet<Option<&'static str>>,
-    warm_ups: Vec<Round>,
+    warm_ups: Vec<Worker>,
 }
 
 impl Arrivals {
@@ -26,9 +26,9 @@ impl Arrivals {
             scaffold.open(&package, &facts);
             self.opened = Some(batch);
         }
-        self.warm_ups.retain_mut(|round| round.outcome().is_none());
+        self.warm_ups.retain_mut(|worker| !worker.has_ended());
         if self.warm_sites.insert(facts.site()) {
-            self.warm_ups.push(Round::prepare_silent(flags)?.start(Task::WarmUp, &package));
+            self.warm_ups.push(Worker::prepare_silent(flags)?.start(Task::WarmUp, &package));
         }
         Ok(())
     }

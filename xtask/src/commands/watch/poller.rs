@@ -55,6 +55,10 @@ impl Poller {
         scan(path, focus, &mut self.known);
     }
 
+    pub fn hurry(&mut self) {
+        self.due = Instant::now();
+    }
+
     /// What has changed, if a look is due. A new or removed folder stands for all that is in it.
     pub fn poll(&mut self, focus: &Focus) -> Vec<PathBuf> {
         let (start, mut found) = (Instant::now(), Snapshot::new());
@@ -115,7 +119,7 @@ mod tests {
         poller.record(&root.path().join("p/src/reported.rs"), &focus);
         let expected = ["new", "p/src/edited.rs", "old/src"].map(|name| root.path().join(name));
         assert_eq!(poller.poll(&focus), expected);
-        poller.due = Instant::now();
+        poller.hurry();
         assert_eq!(poller.poll(&focus), [] as [PathBuf; 0]);
     }
 }

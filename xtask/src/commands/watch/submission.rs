@@ -1,33 +1,16 @@
-//! `s` and Enter. Each press submits at most once, and never a file that was saved after it.
+//! `s` and `s!`. Each press submits at most once, and never a file that was saved after it.
 
-use std::io::{self, BufRead};
 use std::path::PathBuf;
 use std::process::{Child, Stdio};
-use std::time::{Duration, SystemTime};
-use std::{fs, thread};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
-use gridjump_judge::{Problem, allow_background_reads};
+use gridjump_judge::Problem;
 
-use crate::commands::{bundle, submit};
+use super::worker::{RoundArgs, Task, Worker};
+use crate::commands::submit;
 use crate::console::note;
-use crate::files;
 use crate::outcome::Outcome;
-
-/// Calls `on_key` for each line that is `s`, until stdin ends.
-pub fn read_keys(on_key: impl Fn() + Send + 'static) {
-    thread::spawn(move || {
-        allow_background_reads();
-        for line in io::stdin().lock().split(b'\n') {
-            match line {
-                Ok(line) if line.trim_ascii().eq_ignore_ascii_case(b"s") => on_key(),
-                Ok(_) => {}
-                // We are in the background, and may come back.
-                Err(_) => thread::sleep(Duration::from_millis(500)),
-            }
-        }
-    });
-}
 
 #[derive(Default)]
 pub struct Submission {
@@ -37,34 +20,42 @@ pub struct Submission {
 }
 
 struct Request {
-    label: String,
+    problem: Problem,
     time: SystemTime,
-    /// Whether a round has started since. Only such a one is sure to have seen the last save.
-    has_round: bool,
+    /// For `s!`, which waits for nothing but its own bundle.
+    forced: Option<Worker>,
 }
 
 impl Submission {
-    pub fn ask(&mut self, problem: Option<&Problem>) -> Result<()> {
-        let problem = problem.context("there is no problem to submit; save one first")?;
+    /// Asks for `problem` to be submitted once a round has found it ready.
+    pub fn ask(&mut self, problem: &Problem) -> Result<()> {
         if self.request.is_some() || self.tool.is_some() {
             note!("a submission is already on its way");
             return Ok(());
         }
         submit::command_for(problem)?;
         self.request =
-            Some(Request { label: problem.label(), time: SystemTime::now(), has_round: false });
+            Some(Request { problem: problem.clone(), time: SystemTime::now(), forced: None });
         Ok(())
     }
 
-    pub fn needs_round(&self) -> bool {
-        self.request.as_ref().is_some_and(|request| !request.has_round)
+    pub fn force(&mut self, problem: &Problem, flags: &RoundArgs) -> Result<()> {
+        self.request.take_if(|request| request.forced.is_none());
+        self.ask(problem)?;
+        if let Some(request) = self.request.as_mut().filter(|request| request.forced.is_none()) {
+            request.forced = Some(Worker::prepare(flags)?.start(Task::Force, &problem.label()));
+        }
+        Ok(())
+    }
+
+    pub fn awaits_round(&self) -> bool {
+        self.request.as_ref().is_some_and(|request| request.forced.is_none())
     }
 
     pub fn on_round_start(&mut self, label: &str) {
-        if self.request.as_ref().is_some_and(|request| request.label != label) {
+        if self.request.as_ref().is_some_and(|request| request.problem.label() != label) {
             self.cancel("you have moved on to another problem");
         }
-        self.request.iter_mut().for_each(|request| request.has_round = true);
     }
 
     /// The news of a save may come after the key, although the save came before it.
@@ -75,38 +66,44 @@ impl Submission {
         }
     }
 
-    pub fn on_round_end(&mut self, problem: &Problem, outcome: Outcome) -> Result<()> {
-        if !self.request.as_ref().is_some_and(|request| request.has_round) {
-            return Ok(());
-        }
-        if outcome == Outcome::Failed {
-            self.cancel("it has not passed");
-            return Ok(());
-        }
-        self.request = None;
-        // A copy, since the next save replaces the bundle while the tool may still be starting.
-        let (label, target_dir) = (problem.label(), problem.target_dir());
-        let copy = bundle::usual_path(&target_dir.join("submitted"), &label);
-        files::replace(&copy, &fs::read(bundle::usual_path(target_dir, &label))?)?;
-        note!("submitting {label}");
-        let tool = submit::command_for(problem)?.with_file(&copy).stdin(Stdio::null()).spawn();
-        self.tool = Some(tool.context("cannot run `submit`")?);
-        Ok(())
+    /// `bundle` is there if the round for the last save has found it ready.
+    pub fn on_result(&mut self, bundle: Option<&[u8]>) -> Result<()> {
+        self.conclude(bundle, "it is not ready; `s!` submits it anyway")
     }
 
-    /// Says how the tool has ended, once it has.
-    pub fn poll(&mut self) {
+    /// Submits a forced bundle once it is made, and says how the tool has ended once it has.
+    pub fn poll(&mut self) -> Result<()> {
         if let Some(status) = self.tool.as_mut().and_then(|tool| tool.try_wait().ok()?) {
             self.tool = None;
             if submit::outcome_of(status) == Outcome::Passed {
                 note!("the `submit` command has finished");
             }
         }
+        if let Some(Request { forced: Some(worker), .. }) = &mut self.request
+            && worker.has_ended()
+        {
+            let bundle = worker.bundle();
+            self.conclude(bundle.as_deref(), "there is no bundle")?;
+        }
+        Ok(())
     }
 
     pub fn cancel(&mut self, cause: &str) {
-        if let Some(Request { label, .. }) = self.request.take() {
-            note!("{label} was not submitted: {cause}");
+        if let Some(request) = self.request.take() {
+            note!("{} was not submitted: {cause}", request.problem.label());
         }
+    }
+
+    fn conclude(&mut self, bundle: Option<&[u8]>, cause_of_none: &str) -> Result<()> {
+        let Some(bundle) = bundle else {
+            self.cancel(cause_of_none);
+            return Ok(());
+        };
+        if let Some(Request { problem, .. }) = self.request.take() {
+            note!("submitting {}", problem.label());
+            let tool = submit::tool_for(&problem, bundle)?.stdin(Stdio::null()).spawn();
+            self.tool = Some(tool.context("cannot run `submit`")?);
+        }
+        Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! All that depends on the operating system: starting, measuring and ending a program.
 //!
 //! Each system provides the same items. A [`Job`] is a program with all its descendants, and a
-//! [`RunGuard`] is the right to run some.
+//! [`RunGuard`] holds back Ctrl-C until they have been ended.
 
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]

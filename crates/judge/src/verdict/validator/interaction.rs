@@ -104,19 +104,19 @@ impl Validator {
         let (run, failure, decision);
         if first == Side::Interactor && stop.is_some() && is_lively {
             let cause = "the dialogue does not come to an end".to_owned();
-            (run, decision) = (program.finish(None)?, None);
+            (run, decision) = (program.finish(None, turn)?, None);
             failure = Some((Verdict::TimeLimit, cause));
             drop(interactor);
         } else if first == Side::Interactor {
-            let decided = self.decision(&interactor.finish(stop)?, files)?;
+            let decided = self.decision(&interactor.finish(stop, turn)?, files)?;
             if decided.verdict == Verdict::Accepted {
                 replies.allow_end();
                 stop = program.wait(turn, || lock(&dialogue).program_bytes > output_bytes);
             }
-            (run, decision) = (program.finish(stop)?, Some(decided));
+            (run, decision) = (program.finish(stop, turn)?, Some(decided));
             failure = run.fault();
         } else {
-            run = program.finish(stop)?;
+            run = program.finish(stop, turn)?;
             let deadlock =
                 (stop == Some(Stop::Idle)).then(|| (Verdict::TimeLimit, DEADLOCK.into()));
             failure = deadlock.or(run.fault());
@@ -128,7 +128,7 @@ impl Validator {
                 // Without seeing the end of its input, it can only object to what was said.
                 stop.take().is_none() && exits_unprompted(&mut interactor, Duration::ZERO, turn)
             };
-            let ended = interactor.finish(stop)?;
+            let ended = interactor.finish(stop, turn)?;
             decision = has_ruled.then(|| self.decision(&ended, files)).transpose()?;
         }
         replies.capture.wait();
@@ -147,7 +147,7 @@ impl Validator {
         let (mut interactor, says, _hears) = self.start_interactor(files, turn)?;
         let _said = Capture::output(says, Allowance::USUAL_OUTPUT_BYTES)?;
         exits_unprompted(&mut interactor, 2 * took, turn);
-        Ok(crash_site(&messages::end_of(&interactor.finish(None)?.stderr)))
+        Ok(crash_site(&messages::end_of(&interactor.finish(None, turn)?.stderr)))
     }
 
     fn start_interactor(

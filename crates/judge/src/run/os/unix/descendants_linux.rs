@@ -91,6 +91,10 @@ impl Descendants {
         // Nearly always we have no child at all, which is much quicker to learn.
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         waitid(WaitId::All, options).ok()?;
+        // Or our children are other threads' programs, and hardly any process is newer than this one.
+        if ids_since(self.session).is_some_and(|mut ids| ids.all(|id| self.member(id).is_none())) {
+            return None;
+        }
         let strays = self.list();
         for stray in &strays {
             let _ = kill_process(stray.id, Signal::KILL);
@@ -100,19 +104,26 @@ impl Descendants {
     }
 
     fn list(&mut self) -> Vec<Stat> {
-        let mut found = Vec::new();
-        for id in ids_in("/proc") {
-            if self.known.get(&id) == Some(&false) {
-                continue;
-            }
-            let Some(process) = Stat::read("/proc", id) else { continue };
-            let belongs = || process.session == Some(self.session) || self.tag.is_set_on(id);
-            if *self.known.entry(id).or_insert_with(belongs) {
-                found.push(process);
-            }
-        }
-        found
+        ids_in("/proc").filter_map(|id| self.member(id)).collect()
     }
+
+    fn member(&mut self, id: Pid) -> Option<Stat> {
+        if self.known.get(&id) == Some(&false) {
+            return None;
+        }
+        let process = Stat::read("/proc", id)?;
+        let belongs = || process.session == Some(self.session) || self.tag.is_set_on(id);
+        self.known.entry(id).or_insert_with(belongs).then_some(process)
+    }
+}
+
+/// The ids that were given out after this one, if those are few.
+fn ids_since(first: Pid) -> Option<impl Iterator<Item = Pid>> {
+    const FEW: i32 = 64;
+    let load = fs::read_to_string("/proc/loadavg").ok()?;
+    let last: i32 = load.split_whitespace().last()?.parse().ok()?;
+    let first = first.as_raw_nonzero().get();
+    (0..FEW).contains(&(last - first)).then(|| (first + 1..=last).filter_map(Pid::from_raw))
 }
 
 /// What `/proc` says of a process or a thread.

@@ -1,27 +1,26 @@
 //! Holds back Ctrl-C and its kin while a program runs, so that the program is ended first.
 
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Mutex, Once};
 
 use super::descendants;
+use crate::run::capture::lock;
 
+static GUARD_COUNT: Mutex<usize> = Mutex::new(0);
+/// Whether that count is above zero, for the handler, which may take no lock.
 static IS_HELD_BACK: AtomicBool = AtomicBool::new(false);
 static PENDING: AtomicI32 = AtomicI32::new(0);
 
-/// The right to run programs, of which there is one. Dropping it delivers any signal that came
-/// meanwhile.
-pub struct RunGuard {
-    _lock: MutexGuard<'static, ()>,
-}
+/// Held by whoever runs programs. Dropping the last one delivers any signal that came meanwhile.
+pub struct RunGuard(());
 
 impl RunGuard {
     pub fn take() -> Self {
-        static LOCK: Mutex<()> = Mutex::new(());
         static HANDLERS: Once = Once::new();
         HANDLERS.call_once(install_handlers);
-        let lock = LOCK.lock().unwrap_or_else(PoisonError::into_inner);
+        *lock(&GUARD_COUNT) += 1;
         IS_HELD_BACK.store(true, SeqCst);
-        Self { _lock: lock }
+        Self(())
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -31,6 +30,11 @@ impl RunGuard {
 
 impl Drop for RunGuard {
     fn drop(&mut self) {
+        let mut count = lock(&GUARD_COUNT);
+        *count -= 1;
+        if *count > 0 {
+            return;
+        }
         // Not for longer, or we would be left with any daemon that a build starts.
         descendants::adopt_orphans(false);
         IS_HELD_BACK.store(false, SeqCst);

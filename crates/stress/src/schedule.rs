@@ -5,11 +5,12 @@
 //! *Climbing* steps go from tiny to the limit, and each puts us in debt for small ones.
 
 use fastrand::Rng;
-
-use crate::lab::Recipe;
+use gridjump_input::LARGEST_GROWTH;
 
 /// The small steps before the first climb: about a second of a native program's runs.
 const OPENING_DEBT: usize = 500;
+/// Each source starts with this many inputs of its least sizes, which hidden tests nearly always hold.
+const SMALLEST_STEPS: usize = 2;
 /// A climbing step owes one small step for each so many bytes, up to `MAX_DEBT`.
 const BYTES_PER_DEBT: usize = 200;
 const MAX_DEBT: usize = 40;
@@ -20,23 +21,26 @@ pub(crate) struct Schedule {
     debt: usize,
     small_steps: usize,
     climbing_steps: usize,
-    /// For each recipe, the growth up to which its inputs are small.
+    /// For each source, the growth up to which its inputs are small.
     small_growths: Vec<f64>,
 }
 
 impl Schedule {
-    pub fn new(recipes: usize) -> Self {
-        let small_growths = vec![0.15; recipes];
+    pub fn new(sources: usize) -> Self {
+        let small_growths = vec![0.15; sources];
         Self { debt: OPENING_DEBT, small_steps: 0, climbing_steps: 0, small_growths }
     }
 
-    /// The recipe whose turn it is, and its growth.
+    /// The source whose turn it is, and its growth.
     pub fn next(&self, rng: &mut Rng) -> (usize, f64) {
-        let recipes = self.small_growths.len();
+        let sources = self.small_growths.len();
         if self.debt == 0 {
-            return (self.climbing_steps % recipes, climb(self.climbing_steps / recipes));
+            return (self.climbing_steps % sources, climb(self.climbing_steps / sources));
         }
-        let turn = self.small_steps % recipes;
+        let turn = self.small_steps % sources;
+        if self.small_steps < SMALLEST_STEPS * sources {
+            return (turn, 0.0);
+        }
         (turn, self.small_growths[turn] * (0.6 + 0.4 * rng.f64()))
     }
 
@@ -64,11 +68,11 @@ impl Schedule {
 /// and in the last all are.
 fn climb(step: usize) -> f64 {
     const FIRST_CLIMB: [f64; 12] =
-        [0.0, 0.15, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.85, Recipe::LARGEST];
+        [0.0, 0.15, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.85, LARGEST_GROWTH];
     const LATER_STEPS: usize = 32;
     let Some(later) = step.checked_sub(FIRST_CLIMB.len()) else { return FIRST_CLIMB[step] };
     let climbed = (later % LATER_STEPS) as f64 / (LATER_STEPS - 2) as f64;
-    if climbed > 1.0 { Recipe::LARGEST } else { 0.2 + 0.45 * climbed + 0.35 * climbed.powi(12) }
+    if climbed > 1.0 { LARGEST_GROWTH } else { 0.2 + 0.45 * climbed + 0.35 * climbed.powi(12) }
 }
 
 #[cfg(test)]

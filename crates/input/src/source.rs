@@ -1,8 +1,11 @@
-//! What the stress loop needs of a source of inputs: a lab's recipe, a description or a command.
+//! What the search needs of a source of inputs: a lab's recipe, a description or a command.
 
 use anyhow::Result;
 
 use crate::Choices;
+
+/// The growth that makes every size its largest.
+pub const LARGEST_GROWTH: f64 = 2.0;
 
 /// A legal input, and how to make it again.
 #[derive(Clone)]
@@ -12,7 +15,7 @@ pub struct TestCase {
     pub seed: u64,
 }
 
-/// How far the loop may steer the size of a generator's inputs.
+/// How far the search may steer the size of a source's inputs.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Sizing {
     /// Up to the limits at once, since the reference was written for them.
@@ -24,7 +27,7 @@ pub enum Sizing {
     Fixed,
 }
 
-pub trait Generator {
+pub trait Source: Sync {
     fn name(&self) -> &str;
 
     fn sizing(&self) -> Sizing;
@@ -34,5 +37,5 @@ pub trait Generator {
     fn make(&self, seed: u64, growth: f64) -> Result<Option<TestCase>>;
 
     /// What it makes of edited choices: the draws as it takes them, and the input if legal.
-    fn replay(&self, edited: &Choices) -> (Choices, Option<Vec<u8>>);
+    fn replay(&self, edited: &Choices) -> Result<(Choices, Option<Vec<u8>>)>;
 }

@@ -1,7 +1,8 @@
 //! Moves an input's values towards zero.
 
+use gridjump_input::Choice;
+
 use super::Shrinker;
-use crate::choices::Choice;
 
 /// Lowers each single number. Says whether any fell.
 pub(super) fn lower_numbers(shrinker: &mut Shrinker) -> bool {

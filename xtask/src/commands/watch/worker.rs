@@ -1,4 +1,4 @@
-//! One round of judging and bundling, in a process of its own so that a save can cut it short.
+//! A round or another task, in a process of its own so that a save can cut it short.
 //!
 //! The process reads a task and a problem's name from its stdin. When stdin closes it ends, with all that it
 //! has started. So nothing outlives `watch`, however that is ended.
@@ -7,19 +7,23 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{LazyLock, mpsc};
-use std::{env, thread};
+use std::{env, fs, thread};
 
 use anyhow::{Context, Error, Result};
 use clap::ValueEnum;
 use gridjump_judge::{Problem, ProcessGroup, Workspace};
+use gridjump_stress::LargeInputs;
 use tempfile::TempDir;
 
-use crate::commands::judge::{self, JudgeOutcome};
-use crate::commands::{bundle, stress};
+use crate::commands::bundle;
 use crate::console::note;
-use crate::judging::overflow;
 use crate::outcome::Outcome;
+use crate::round::{Readiness, Round};
 use crate::selection::Single;
+use crate::{clipboard, description, files};
+
+/// In the process's folder. It is there only if it may be handed in.
+const BUNDLE_FILE: &str = "bundle.rs";
 
 #[derive(clap::Args)]
 pub struct RoundArgs {
@@ -27,7 +31,7 @@ pub struct RoundArgs {
     #[arg(long)]
     pub copy: bool,
 
-    /// Bundle whatever the verdicts are
+    /// Compare no output; a crash or a time-out still counts
     #[arg(long)]
     no_cases: bool,
 
@@ -47,22 +51,25 @@ impl RoundArgs {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Task {
-    /// Judge, and bundle what passes.
-    Judge,
-    Stress,
+    Round,
+    /// Bundle whatever compiles and fits.
+    Force,
+    ForceAndCopy,
+    /// Make the description's large inputs, so that the first search need not.
+    MakeInputs,
     /// Build what a new problem depends on.
     WarmUp,
 }
 
 /// The process, as `watch` holds it. Dropping it cuts it short.
-pub struct Round {
+pub struct Worker {
     child: Child,
     /// For its temporary files, which it cannot remove if it is cut short. It is not `TMPDIR`,
     /// because a compiler's server that the round starts would go on using that.
-    _scratch: TempDir,
+    scratch: TempDir,
 }
 
-impl Round {
+impl Worker {
     pub fn prepare(flags: &RoundArgs) -> Result<Self> {
         Self::spawn(flags, Stdio::inherit)
     }
@@ -78,7 +85,7 @@ impl Round {
         let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
         command.arg("watch-round").arg(scratch.path()).stdout(output()).stderr(output());
         let child = command.args(flags.words()).stdin(Stdio::piped()).spawn();
-        Ok(Self { child: child.context("cannot start xtask")?, _scratch: scratch })
+        Ok(Self { child: child.context("cannot start xtask")?, scratch })
     }
 
     pub fn start(mut self, task: Task, label: &str) -> Self {
@@ -89,17 +96,17 @@ impl Round {
         self
     }
 
-    /// Once it has ended.
-    pub fn outcome(&mut self) -> Option<Outcome> {
-        match self.child.try_wait() {
-            Ok(None) => None,
-            Ok(Some(status)) if status.success() => Some(Outcome::Passed),
-            _ => Some(Outcome::Failed),
-        }
+    pub fn has_ended(&mut self) -> bool {
+        !matches!(self.child.try_wait(), Ok(None))
+    }
+
+    /// Once it has ended: the bundle, if that is ready or was forced.
+    pub fn bundle(&self) -> Option<Vec<u8>> {
+        fs::read(self.scratch.path().join(BUNDLE_FILE)).ok()
     }
 }
 
-impl Drop for Round {
+impl Drop for Worker {
     fn drop(&mut self) {
         // Waiting closes its stdin first.
         let _ = self.child.wait();
@@ -119,39 +126,46 @@ pub fn run(scratch: &Path, flags: RoundArgs) -> Result<Outcome> {
     let Ok(line) = labels.recv() else { return Ok(Outcome::Passed) };
 
     let (task, label) = line.split_once(' ').context("no task was given")?;
-    let (task, workspace) = (Task::from_str(task, false).map_err(Error::msg)?, workspace?);
+    let task = Task::from_str(task, false).map_err(Error::msg)?;
     let named = Single { problem: Some(label.to_owned()), bin: flags.bin.clone() };
-    let problem = named.resolve(&workspace)?;
-    match task {
-        Task::Judge => judge_and_bundle(&problem, &workspace, &flags),
-        Task::Stress => stress::briefly(&problem, named),
-        Task::WarmUp => bundle::warm_up(&problem).map(|()| Outcome::Passed),
+    let (problem, workspace) = match workspace.and_then(|it| Ok((named.resolve(&it)?, it))) {
+        Ok(found) => found,
+        Err(error) => {
+            note!("error: {error:#}");
+            say_unreadable(label, None);
+            return Ok(Outcome::Failed);
+        }
+    };
+    let round = |copies| Round {
+        problem: &problem,
+        workspace: &workspace,
+        copies,
+        accepts_any_output: flags.no_cases,
+        way_out: None,
+    };
+    let bundle = match task {
+        Task::Round => round(flags.copy).run(),
+        Task::Force => round(false).force()?,
+        Task::ForceAndCopy => round(true).force()?,
+        Task::MakeInputs => make_inputs(&problem).map(|()| None)?,
+        Task::WarmUp => bundle::warm_up(&problem).map(|()| None)?,
+    };
+    if let Some(bundle) = bundle {
+        files::replace(&scratch.join(BUNDLE_FILE), bundle.as_bytes())?;
     }
+    Ok(Outcome::Passed)
 }
 
-fn judge_and_bundle(
-    problem: &Problem,
-    workspace: &Workspace,
-    flags: &RoundArgs,
-) -> Result<Outcome> {
-    let judged = match judge::judge_problem(problem, &judge::JudgeOptions::default()) {
-        Err(error) if flags.no_cases => {
-            note!("error: {error:#}");
-            JudgeOutcome::Failed(Vec::new())
-        }
-        judged => judged?,
-    };
-    let outcome = match judged {
-        JudgeOutcome::DoesNotCompile => Outcome::Failed,
-        JudgeOutcome::NoCases if !flags.no_cases => {
-            note!("not bundled, as no case has passed; `watch --no-cases` bundles all the same");
-            Outcome::Failed
-        }
-        JudgeOutcome::Failed(_) if !flags.no_cases => Outcome::Failed,
-        _ => bundle::one(problem, workspace, flags.copy, flags.no_cases)?,
-    };
-    if let JudgeOutcome::Failed(suspects) | JudgeOutcome::Unanswered(suspects) = judged {
-        overflow::check(problem, &suspects)?;
+/// Ends a round that could not start. With a target directory, it says what the clipboard holds.
+pub fn say_unreadable(label: &str, target_dir: Option<&Path>) {
+    let remarks = target_dir.map(clipboard::earlier_contents).into_iter().collect();
+    Readiness { remarks, ..Readiness::default() }
+        .say_not_ready(label, "the workspace cannot be read");
+}
+
+fn make_inputs(problem: &Problem) -> Result<()> {
+    if let Some(checked) = description::checked(problem)? {
+        LargeInputs::new(&checked.description, problem.target_dir()).of_shapes(|_, _| {})?;
     }
-    Ok(outcome)
+    Ok(())
 }

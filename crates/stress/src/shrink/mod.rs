@@ -1,25 +1,23 @@
 //! Makes a failing input as small as it can.
 //!
-//! Every candidate comes out of the generator, so it is legal. Effort is counted in runs and
+//! Every candidate comes out of the source, so it is legal. Effort is counted in runs and
 //! bytes, so that a seed seldom gives two results; the clock is only a backstop.
 //!
 //! In goes a [`Failure`], and out comes a simpler one. `cuts` takes the list `5 -2 7` down to `-2`, and
 //! `values` takes that to `-1`.
 
 mod cuts;
-#[cfg(test)]
-mod tests;
 mod values;
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use gridjump_input::{Choices, Sizing, TestCase};
 use gridjump_judge::Verdict;
 
-use crate::Choices;
-use crate::generator::TestCase;
-use crate::stress::{Failure, Stress};
-use crate::trial::{Timeout, Trial};
+use crate::finding::SMALL_INPUT;
+use crate::small::Failure;
+use crate::{Finding, SmallSearch, Step, Timeout, Trial};
 
 /// The effort that one shrinking may take. A run on a small input costs 1.
 const EFFORT: usize = 3500;
@@ -28,21 +26,13 @@ const BYTES_PER_EFFORT: usize = 2500;
 const FRESH_EFFORT: usize = 700;
 /// After this many draws in a row with nothing to run, there is little left that is smaller.
 const MAX_BARREN_DRAWS: usize = 60;
-/// The time that shrinking gets, however short the search was.
-pub const LEAST_TIME: Duration = Duration::from_secs(15);
 
-pub struct Shrunk {
-    pub failure: Failure,
-    /// Whether the clock ended it, so that the same seed may get further another time.
-    pub ran_out_of_time: bool,
-}
-
-pub fn shrink(stress: &mut Stress, found: Failure, time: Duration) -> Result<Shrunk> {
+pub fn shrink(search: &mut SmallSearch, found: Failure, time: Duration) -> Result<Finding> {
     let start = Instant::now();
     let is_time_out = found.fault.verdict == Verdict::TimeLimit;
     let timeout = if is_time_out { Timeout::Brief } else { Timeout::Usual };
     let (best, deadline) = (found.clone(), start + time);
-    let mut shrinker = Shrinker { stress, best, timeout, effort: EFFORT, deadline, error: None };
+    let mut shrinker = Shrinker { search, best, timeout, effort: EFFORT, deadline, error: None };
     if !is_time_out {
         shrinker.run();
         return shrinker.finish();
@@ -52,11 +42,11 @@ pub fn shrink(stress: &mut Stress, found: Failure, time: Duration) -> Result<Shr
     shrinker.deadline = start + time / 3;
     shrinker.effort = EFFORT / 2;
     shrinker.run();
-    let Failure { generator, case, .. } = &shrinker.best;
-    match shrinker.stress.try_on(*generator, case, Timeout::Usual)? {
+    let Failure { source, case, .. } = &shrinker.best;
+    match shrinker.search.try_on(*source, case, Timeout::Usual)? {
         Trial::Failed(fault) => shrinker.best.fault = fault,
         Trial::Passed | Trial::Unanswered(_) => {
-            shrinker.stress.forget_inputs();
+            shrinker.search.forget_inputs();
             shrinker.best = found.clone();
             shrinker.timeout = Timeout::Long;
             shrinker.effort = EFFORT;
@@ -70,7 +60,7 @@ pub fn shrink(stress: &mut Stress, found: Failure, time: Duration) -> Result<Shr
 }
 
 struct Shrinker<'a, 'b> {
-    stress: &'a mut Stress<'b>,
+    search: &'a mut SmallSearch<'b>,
     best: Failure,
     timeout: Timeout,
     /// What is left of it.
@@ -88,9 +78,15 @@ impl Shrinker<'_, '_> {
         values::simplify_grids(self);
     }
 
-    fn finish(self) -> Result<Shrunk> {
-        let ran_out_of_time = self.effort > 0 && Instant::now() > self.deadline;
-        self.error.map_or(Ok(Shrunk { failure: self.best, ran_out_of_time }), Err)
+    fn finish(self) -> Result<Finding> {
+        self.error.map_or(Ok(()), Err)?;
+        let Failure { source, case, fault } = self.best;
+        let is_command = self.search.sources[source].sizing() == Sizing::Fixed;
+        Ok(Finding {
+            generator_seed: is_command.then_some(case.seed),
+            is_half_shrunk: !is_command && self.effort > 0 && Instant::now() > self.deadline,
+            ..Finding::new(Step::Small, SMALL_INPUT.to_owned(), case.text, fault)
+        })
     }
 
     /// Edits the best input until no edit helps.
@@ -108,17 +104,17 @@ impl Shrinker<'_, '_> {
         // With only a few values there is little to edit, so this is the main hope.
         let allowance = FRESH_EFFORT * if self.choices().value_count() <= 8 { 2 } else { 1 };
         let last_effort = self.effort.saturating_sub(allowance);
-        let mut growth = self.stress.growth.min(1.0);
+        let mut growth = self.search.growth.min(1.0);
         let mut barren_draws = 0;
         while barren_draws < MAX_BARREN_DRAWS && self.effort > last_effort && !self.is_spent() {
             barren_draws += 1;
-            let drawn = self.stress.draw(growth).map_err(|error| self.error = Some(error));
-            let Ok(Some((generator, case))) = drawn else { continue };
+            let drawn = self.search.draw(growth).map_err(|error| self.error = Some(error));
+            let Ok(Some((source, case))) = drawn else { continue };
             self.spend(case.text.len() / BYTES_PER_EFFORT);
             let effort = self.effort;
             // Hover where nearly all are smaller, and so spread over the sizes below the best.
             growth = (growth + if self.is_simpler(&case) { 0.01 } else { -0.15 }).clamp(0.0, 1.0);
-            if self.try_case(generator, case) {
+            if self.try_case(source, case) {
                 return true;
             }
             if self.effort < effort {
@@ -132,8 +128,9 @@ impl Shrinker<'_, '_> {
         &self.best.case.choices
     }
 
-    fn replay(&self, edited: &Choices) -> (Choices, Option<Vec<u8>>) {
-        self.stress.generators[self.best.generator].replay(edited)
+    fn replay(&mut self, edited: &Choices) -> (Choices, Option<Vec<u8>>) {
+        let replayed = self.search.sources[self.best.source].replay(edited);
+        replayed.map_err(|error| self.error = Some(error)).unwrap_or_default()
     }
 
     /// A command's inputs have no choices, so only their lengths tell.
@@ -158,19 +155,19 @@ impl Shrinker<'_, '_> {
             self.best.case = case;
             return true;
         }
-        self.try_case(self.best.generator, case)
+        self.try_case(self.best.source, case)
     }
 
-    fn try_case(&mut self, generator: usize, case: TestCase) -> bool {
-        if !self.is_simpler(&case) || !self.stress.is_new(&case.text) {
+    fn try_case(&mut self, source: usize, case: TestCase) -> bool {
+        if !self.is_simpler(&case) || !self.search.is_new(&case.text) {
             return false;
         }
         self.spend(1 + case.text.len() / BYTES_PER_EFFORT);
-        match self.stress.try_on(generator, &case, self.timeout) {
+        match self.search.try_on(source, &case, self.timeout) {
             Ok(Trial::Failed(fault)) => {
                 self.spend(self.extra_effort(fault.verdict));
                 if is_same_fault(fault.verdict, self.best.fault.verdict) {
-                    self.best = Failure { generator, case, fault };
+                    self.best = Failure { source, case, fault };
                     return true;
                 }
             }
@@ -198,7 +195,7 @@ impl Shrinker<'_, '_> {
     fn is_spent(&self) -> bool {
         self.effort == 0
             || self.error.is_some()
-            || self.stress.subject.is_satisfied()
+            || self.search.subject.is_satisfied()
             || Instant::now() > self.deadline
     }
 }

@@ -4,30 +4,27 @@ use std::cmp::Ordering;
 use std::ops::{Range, RangeInclusive};
 
 use grid_core::{Grid, Pos, Size};
+use serde::{Deserialize, Serialize};
 
 /// A primitive integer. Values must fit in an `i64`.
-pub trait Integer: Copy + TryFrom<i64> + TryInto<i64> {}
+pub trait Integer: Copy + TryFrom<i64> + TryInto<i64> {
+    fn widened(self) -> i64 {
+        self.try_into().ok().expect("a drawn number must fit in an i64")
+    }
+}
 
 impl<T: Copy + TryFrom<i64> + TryInto<i64>> Integer for T {}
 
-pub(crate) fn widen(value: impl Integer) -> i64 {
-    value.try_into().ok().expect("a drawn number must fit in an i64")
-}
-
-pub(crate) fn narrow<T: Integer>(value: i64) -> T {
-    T::try_from(value).ok().expect("a value lies within its range, whose ends have this type")
-}
-
 /// The values for a generator's draws, in its order of drawing. A shape returns them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct Choices {
-    pub(crate) draws: Vec<Choice>,
+    pub draws: Vec<Choice>,
     /// What the number at each index counts, if the generator says so.
-    pub(crate) extents: Vec<(usize, Extent)>,
+    pub extents: Vec<(usize, Extent)>,
 }
 
 /// The draws that a number counts, by their indexes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub enum Extent {
     Rows(usize),
     Cols(usize),
@@ -38,7 +35,7 @@ pub enum Extent {
 }
 
 impl Extent {
-    pub(crate) fn end(&self) -> usize {
+    pub fn end(&self) -> usize {
         match self {
             Self::Rows(index) | Self::Cols(index) => index + 1,
             Self::Rounds(starts) => starts.last().copied().unwrap_or(0),
@@ -48,26 +45,25 @@ impl Extent {
 }
 
 impl Choices {
-    /// Adds the value for a [`Dice::number`](crate::Dice::number) or a `size`.
+    /// Adds the value for a lab's `number` or a `size`.
     pub fn number(mut self, value: impl Integer) -> Self {
-        self.draws.push(Choice::new(Choice::SINGLE, vec![widen(value)]));
+        self.draws.push(Choice::new(Choice::SINGLE, vec![value.widened()]));
         self
     }
 
-    /// Adds the values for a [`Dice::grid`](crate::Dice::grid); with one row, for `numbers`.
+    /// Adds the values for a lab's `grid`; with one row, for `numbers`.
     pub fn grid(mut self, grid: &Grid<impl Integer>) -> Self {
-        let values = grid.rows().flatten().copied().map(widen).collect();
+        let values = grid.rows().flatten().copied().map(Integer::widened).collect();
         self.draws.push(Choice::new(grid.size(), values));
         self
     }
 
-    #[doc(hidden)]
     pub fn value_count(&self) -> usize {
         self.draws.iter().map(|choice| choice.values.len()).sum()
     }
 
     /// Fewer values are simpler, and then earlier ones that are nearer to zero.
-    pub(crate) fn cmp_simplicity(&self, other: &Self) -> Ordering {
+    pub fn cmp_simplicity(&self, other: &Self) -> Ordering {
         fn distances(choices: &Choices) -> impl Iterator<Item = u64> {
             choices.draws.iter().flat_map(|choice| &choice.values).map(|value| value.unsigned_abs())
         }
@@ -77,12 +73,20 @@ impl Choices {
 }
 
 /// One draw: a grid of values. A list has one row, and a number is one by one.
-#[derive(Clone, Debug)]
-pub(crate) struct Choice {
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Choice {
+    #[serde(with = "SizeFields")]
     pub size: Size,
     pub values: Vec<i64>,
     /// The legal value that is nearest to zero.
     pub simplest: i64,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(remote = "Size")]
+struct SizeFields {
+    rows: usize,
+    cols: usize,
 }
 
 impl Choice {

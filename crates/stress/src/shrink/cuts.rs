@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use gridjump_input::{Choice, Choices, Extent};
+
 use super::Shrinker;
-use crate::Choices;
-use crate::choices::{Choice, Extent};
 
 /// Counts come early, and each one tried costs a run of the generator.
 const MAX_COUNTS: usize = 24;
@@ -71,8 +71,11 @@ fn cut_two(shrinker: &mut Shrinker, counts: &[Count]) -> bool {
     })
 }
 
-fn counts(shrinker: &Shrinker) -> Vec<Count> {
-    let Choices { draws, extents: stated } = shrinker.choices();
+fn counts(shrinker: &mut Shrinker) -> Vec<Count> {
+    if shrinker.is_spent() {
+        return Vec::new();
+    }
+    let Choices { draws, extents: stated } = shrinker.choices().clone();
     let can_fall = |(_, choice): &(usize, &Choice)| {
         choice.size == Choice::SINGLE && choice.values[0] > choice.simplest.max(0)
     };
@@ -85,18 +88,17 @@ fn counts(shrinker: &Shrinker) -> Vec<Count> {
     };
     let numbers = draws.iter().enumerate().filter(can_fall);
     match stated.is_empty() {
-        _ if shrinker.is_spent() => Vec::new(),
         true => numbers.take(MAX_COUNTS).filter_map(count).collect(),
         false => numbers.filter_map(count).take(MAX_COUNTS).collect(),
     }
 }
 
 /// Learns what a number counts by lowering it, and seeing what the generator draws less of.
-fn probe(shrinker: &Shrinker, index: usize) -> Vec<Extent> {
-    let before = &shrinker.choices().draws;
+fn probe(shrinker: &mut Shrinker, index: usize) -> Vec<Extent> {
     let mut edited = shrinker.choices().clone();
     edited.draws[index].values[0] -= 1;
     let after = shrinker.replay(&edited).0.draws;
+    let before = &shrinker.choices().draws;
     if let draws_each @ 1.. = before.len().saturating_sub(after.len()) {
         // A loop's draws are taken to be the last ones.
         let drawn = (before[index].values[0] as usize).saturating_mul(draws_each);

@@ -1,4 +1,11 @@
+//! The search and the shrinker, on generators that are written with dice.
+
+use std::collections::{HashSet, VecDeque};
+
+use anyhow::Result;
 use grid_core::Size;
+use gridjump_judge::Verdict;
+use gridjump_stress::{Fault, SmallSearch, Subject, Timeout, Trial};
 use rstest::rstest;
 
 use crate::{Dice, Lab, line, lines};
@@ -73,4 +80,50 @@ fn reaches_the_limits_and_never_passes_them() {
     };
     let smallest = "60 60\n".to_owned() + &line([0; 60]).repeat(60);
     assert_eq!(shrunk(board, fails, &smallest), smallest);
+}
+
+fn maze(dice: &mut Dice) -> String {
+    let size = Size { rows: dice.size(1..=1000), cols: dice.size(1..=1000) };
+    lines(&dice.grid(size, 0..=1)).replace(' ', "")
+}
+
+/// The moves from corner to corner, through at most one wall. It takes two flags for each cell.
+fn moves(maze: &str, flags: usize) -> Option<usize> {
+    let rows: Vec<_> = maze.lines().map(str::as_bytes).collect();
+    let (mut seen, mut queue) = (HashSet::new(), VecDeque::from([(0usize, 0usize, 0, 0)]));
+    while let Some((row, col, broken, moves)) = queue.pop_front() {
+        let Some(&cell) = rows.get(row).and_then(|cells| cells.get(col)) else { continue };
+        let broken = broken + usize::from(cell == b'1' && moves > 0);
+        if broken > 1 || !seen.insert((row, col, broken % flags)) {
+            continue;
+        } else if (row + 1, col + 1) == (rows.len(), rows[0].len()) {
+            return Some(moves);
+        }
+        let (up, left) = (row.wrapping_sub(1), col.wrapping_sub(1));
+        let around = [(row + 1, col), (row, col + 1), (up, col), (row, left)];
+        queue.extend(around.map(|(row, col)| (row, col, broken, moves + 1)));
+    }
+    None
+}
+
+struct OneFlag;
+
+impl Subject for OneFlag {
+    fn try_on(&mut self, input: &[u8], _: Timeout) -> Result<Trial> {
+        let input = str::from_utf8(input)?;
+        anyhow::ensure!(input.len() <= 2000, "a slow reference would have spent its time here");
+        let (verdict, (details, output, answer)) = (Verdict::WrongAnswer, Default::default());
+        let fault = Fault { verdict, details, output, answer };
+        Ok(if moves(input, 1) == moves(input, 2) { Trial::Passed } else { Trial::Failed(fault) })
+    }
+}
+
+#[test]
+fn an_everyday_bug_is_found_before_any_large_input() {
+    let sources = Lab::new(|_| String::new()).generator("maze", maze).sources(1);
+    for seed in 0..100 {
+        let subject = &mut OneFlag;
+        let mut search = SmallSearch::new(&sources, subject, seed);
+        assert!((0..300).any(|_| search.step().unwrap().is_some()), "seed {seed}");
+    }
 }

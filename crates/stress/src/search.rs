@@ -1,0 +1,137 @@
+//! The order of the steps. A failure ends the search, but for an overflow, which may hide another.
+
+use std::thread;
+
+use anyhow::Result;
+use gridjump_judge::{Data, Verdict};
+
+use crate::plan::OnEvent;
+use crate::small::Failure;
+use crate::trial::Process;
+use crate::{Event, Finding, Plan, SmallSearch, Step, Summary, Timeout, large, overflow, shrink};
+
+/// An error is a fault of the set-up. It may be a [`BadReference`](crate::BadReference), or a
+/// [`gridjump_input::Error`] in the description.
+pub fn search(plan: &Plan, mut on_event: impl FnMut(Event) -> Result<()>) -> Result<Summary> {
+    plan.rules.build_helpers()?;
+    let mut search = Search { plan, on_event: &mut on_event, summary: Summary::default() };
+    thread::scope(|scope| {
+        if let Some(checked) = plan.checked
+            && plan.has_inputs()
+        {
+            scope.spawn(|| checked.program());
+        }
+        search.run()
+    })?;
+    Ok(search.summary)
+}
+
+/// Tries the input of an earlier finding again. `None` means that it passes now.
+///
+/// The reference is asked for its answer anew. If it gives none, the earlier answer stands.
+pub fn retry(plan: &Plan, earlier: Finding) -> Result<Option<Finding>> {
+    plan.rules.build_helpers()?;
+    let fault = match earlier.step {
+        Step::Overflow => {
+            let data = Data::Generated { input: &earlier.input, answer: None };
+            plan.checked.and_then(|checked| checked.fault_on(data))
+        }
+        Step::Large | Step::Small => {
+            let mut process = Process::of(plan);
+            let mut answer = earlier.fault.answer.clone();
+            if earlier.step == Step::Small
+                && let Ok(Some(new)) = process.answer(&earlier.input)?
+            {
+                answer = Some(new);
+            }
+            process.fault_on(&earlier.input, answer, Timeout::Usual)?
+        }
+    };
+    fault.map(|fault| completed(plan, Finding { fault, panic: None, ..earlier })).transpose()
+}
+
+struct Search<'a> {
+    plan: &'a Plan<'a>,
+    on_event: OnEvent<'a>,
+    summary: Summary,
+}
+
+impl Search<'_> {
+    fn run(&mut self) -> Result<()> {
+        let plan = self.plan;
+        if let Some(inputs) = &plan.large {
+            match large::run(plan, inputs, &mut self.summary.large, self.on_event)? {
+                Some(finding) => return self.report(finding),
+                None => (self.on_event)(Event::LargePassed(&self.summary.large))?,
+            }
+        }
+        if plan.sources.is_empty() {
+            return self.look_for_overflow();
+        }
+
+        let mut process = Process::of(plan);
+        let mut small = SmallSearch::new(plan.sources, &mut process, plan.seed);
+        // Small inputs fill the wait for the build with overflow checks.
+        let mut failure =
+            self.run_small(&mut small, || plan.checked.is_some_and(|it| !it.is_built()))?;
+        self.look_for_overflow()?;
+        if failure.is_none() {
+            failure = self.run_small(&mut small, || true)?;
+        }
+        let stats = small.stats(failure.as_ref())?;
+        (self.on_event)(Event::SmallSearched(&stats))?;
+        self.summary.small = Some(stats);
+        let finding = failure.map(|it| shrink(&mut small, it, plan.shrink_time)).transpose()?;
+        self.summary.has_judged_outputs = process.has_judged_outputs();
+        finding.map_or(Ok(()), |finding| self.report(finding))
+    }
+
+    fn run_small(
+        &mut self,
+        small: &mut SmallSearch,
+        goes_on: impl Fn() -> bool,
+    ) -> Result<Option<Failure>> {
+        let time = self.plan.search_time;
+        small.run(time, |spent| {
+            let (done, total) = (spent.as_secs() as usize, time.as_secs_f64().ceil() as usize);
+            (self.on_event)(Event::Progress { done, total }).is_ok() && goes_on()
+        })
+    }
+
+    fn look_for_overflow(&mut self) -> Result<()> {
+        let Some(checked) = self.plan.checked.filter(|_| self.plan.has_inputs()) else {
+            return Ok(());
+        };
+        if checked.program().is_none() {
+            self.summary.lacks_overflow_checks = true;
+            return Ok(());
+        }
+        match overflow::run(self.plan, checked, self.on_event)? {
+            Some(finding) => self.report(finding),
+            None => (self.on_event)(Event::NoOverflow),
+        }
+    }
+
+    fn report(&mut self, finding: Finding) -> Result<()> {
+        let finding = completed(self.plan, finding)?;
+        (self.on_event)(Event::Found(&finding))?;
+        self.summary.findings.push(finding);
+        Ok(())
+    }
+}
+
+/// Makes sure that the reference is to be believed, and looks for the line at fault.
+fn completed(plan: &Plan, mut finding: Finding) -> Result<Finding> {
+    if let (Some(reference), Some(answer)) = (plan.reference, &finding.fault.answer) {
+        reference.ensure_trusted(plan.rules, plan.cases, answer)?;
+    }
+    let data = Data::Generated { input: &finding.input, answer: None };
+    finding.panic = match (plan.checked, finding.fault.verdict) {
+        _ if finding.step == Step::Overflow => None,
+        // The bundle's own panic names a line of the bundle.
+        (Some(checked), Verdict::RuntimeError) => checked.panic_on(data),
+        (Some(checked), Verdict::WrongAnswer) => checked.overflow_on(data),
+        _ => None,
+    };
+    Ok(finding)
+}

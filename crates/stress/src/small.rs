@@ -1,0 +1,253 @@
+//! Feeds a program small inputs until one fails.
+//!
+//! In go sources, a program and a seed, and out comes the first [`Failure`], if there is one. For a
+//! sum that forgets negative numbers, that may be `3`, `5 -2 7` on the fourth input.
+
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use fastrand::Rng;
+use gridjump_input::{Sizing, Source, TestCase};
+use gridjump_judge::Verdict;
+
+use crate::schedule::Schedule;
+use crate::{BadReference, Fault, Subject, Timeout, Trial};
+
+/// After this many draws in a row with nothing new, every input has been tried.
+const ENOUGH_REPEATS: usize = 2000;
+/// The same, for a command that has only ever printed one input.
+const ENOUGH_REPEATS_OF_ONE: usize = 30;
+/// Any source but the first is dropped once the reference has left this many unanswered.
+const MAX_UNANSWERED: usize = 4;
+
+/// An input, and how the program fails on it.
+#[derive(Clone)]
+pub struct Failure {
+    /// An index into the sources.
+    pub source: usize,
+    pub case: TestCase,
+    pub fault: Fault,
+}
+
+/// How the search went.
+pub struct SmallStats {
+    /// How many distinct inputs were judged.
+    pub tried: usize,
+    pub time: Duration,
+    pub largest_bytes: usize,
+    pub sources: Vec<String>,
+    /// The reference's verdict on the first input that it did not answer, with that input.
+    pub first_unanswered: Option<String>,
+    /// The verdict on the input that failed, that input's size, and the name of its source.
+    pub failure: Option<(Verdict, usize, String)>,
+}
+
+/// The search for a failure. The next input depends on the seed, and on whether runs were slow.
+pub struct SmallSearch<'a> {
+    pub(crate) subject: &'a mut dyn Subject,
+    pub(crate) sources: &'a [Box<dyn Source + 'a>],
+    /// The growth of the search's latest input.
+    pub(crate) growth: f64,
+    /// How many distinct inputs have been judged.
+    tried: usize,
+    largest_bytes: usize,
+    /// For each source.
+    reaches: Vec<Reach>,
+    /// Why the reference left an input unanswered for the first time.
+    first_unanswered: Option<String>,
+    spent: Duration,
+    /// How many draws in a row have given nothing new.
+    repeats: usize,
+    schedule: Schedule,
+    rng: Rng,
+    drawn: usize,
+    seen: HashSet<u64>,
+}
+
+/// How large a source's inputs can be, for the reference to answer them.
+#[derive(Clone, Default)]
+struct Reach {
+    /// The largest growth that has had an answer.
+    answered: f64,
+    /// The growth to keep below, once the reference has failed to answer.
+    ceiling: Option<f64>,
+    unanswered: usize,
+}
+
+impl Reach {
+    /// The growth that a brute force is trusted with from the start.
+    const FIRST: f64 = 0.15;
+    /// Up to this growth, sizes are below about 80. There a shift may wrap around, so steps are short.
+    const SHIFTS_END: f64 = 0.36;
+    const SHORT_STEP: f64 = 0.003;
+    const LONG_STEP: f64 = 0.05;
+
+    fn limit(&self, growth: f64, sizing: Sizing) -> f64 {
+        let growth = self.ceiling.map_or(growth, |ceiling| growth.min(1.0) * ceiling);
+        match sizing {
+            Sizing::Gradual if self.answered < Self::SHIFTS_END => {
+                growth.min(self.answered.max(Self::FIRST) + Self::SHORT_STEP)
+            }
+            Sizing::Gradual => growth.min(self.answered + Self::LONG_STEP),
+            Sizing::Free | Sizing::Fixed => growth,
+        }
+    }
+}
+
+impl<'a> SmallSearch<'a> {
+    /// There must be a source.
+    pub fn new(
+        sources: &'a [Box<dyn Source + 'a>],
+        subject: &'a mut dyn Subject,
+        seed: u64,
+    ) -> Self {
+        Self {
+            subject,
+            sources,
+            growth: 0.0,
+            tried: 0,
+            largest_bytes: 0,
+            reaches: vec![Reach::default(); sources.len()],
+            first_unanswered: None,
+            spent: Duration::ZERO,
+            repeats: 0,
+            schedule: Schedule::new(sources.len()),
+            rng: Rng::with_seed(seed),
+            drawn: 0,
+            seen: HashSet::new(),
+        }
+    }
+
+    /// Tries inputs until one fails, or `time` has been spent in all, or `goes_on` says no.
+    /// That hears the time spent. Another call goes on from there.
+    pub fn run(
+        &mut self,
+        time: Duration,
+        mut goes_on: impl FnMut(Duration) -> bool,
+    ) -> Result<Option<Failure>> {
+        while !self.is_exhausted() && self.spent < time && goes_on(self.spent) {
+            let (start, known) = (Instant::now(), self.seen.len());
+            let found = self.step()?;
+            self.repeats = if self.seen.len() == known { self.repeats + 1 } else { 0 };
+            self.spent += start.elapsed();
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
+    fn is_exhausted(&self) -> bool {
+        let is_constant = self.sources[0].sizing() == Sizing::Fixed && self.seen.len() == 1;
+        let is_hopeless = self.tried == 0 && self.reaches[0].unanswered > MAX_UNANSWERED;
+        is_hopeless
+            || self.repeats >= if is_constant { ENOUGH_REPEATS_OF_ONE } else { ENOUGH_REPEATS }
+    }
+
+    /// Fails if not one input was judged.
+    pub(crate) fn stats(&self, failure: Option<&Failure>) -> Result<SmallStats> {
+        match &self.first_unanswered {
+            _ if self.tried > 0 => {}
+            Some(cause) => bail!(BadReference(format!("the reference answered no input: {cause}"))),
+            None => bail!("no legal small input was found"),
+        }
+        let name = |source: usize| self.sources[source].name().to_owned();
+        Ok(SmallStats {
+            tried: self.tried,
+            time: self.spent,
+            largest_bytes: self.largest_bytes,
+            sources: (0..self.sources.len()).map(name).collect(),
+            first_unanswered: self.first_unanswered.clone(),
+            failure: failure.map(|it| (it.fault.verdict, it.case.text.len(), name(it.source))),
+        })
+    }
+
+    /// Draws one more input, and tries it if it is new.
+    pub fn step(&mut self) -> Result<Option<Failure>> {
+        let (turn, growth) = self.schedule.next(&mut self.rng);
+        let (source, growth, case) = self.draw_from(turn, growth)?;
+        self.growth = growth;
+        let bytes = case.as_ref().map(|case| case.text.len());
+        let is_wanted = self.schedule.record(bytes, self.subject.slowness())
+            || self.sources[source].sizing() == Sizing::Fixed;
+        let Some(case) = case.filter(|it| is_wanted && self.is_new(&it.text)) else {
+            return Ok(None);
+        };
+        let trial = self.try_on(source, &case, Timeout::Usual)?;
+        let reach = &mut self.reaches[source];
+        if let Trial::Unanswered(_) = trial {
+            reach.ceiling = Some(0.75 * growth.min(1.0));
+            reach.unanswered += 1;
+            return Ok(None);
+        }
+        reach.answered = reach.answered.max(growth);
+        self.tried += 1;
+        self.largest_bytes = self.largest_bytes.max(case.text.len());
+        let Trial::Failed(fault) = trial else { return Ok(None) };
+        Ok(Some(Failure { source, case, fault }))
+    }
+
+    /// An input from the source whose turn it is, with that source's index.
+    pub(crate) fn draw(&mut self, growth: f64) -> Result<Option<(usize, TestCase)>> {
+        self.drawn += 1;
+        let source = self.active((self.drawn - 1) % self.sources.len());
+        let case = self.sources[source].make(self.rng.u64(..), growth)?;
+        Ok(case.map(|case| (source, case)))
+    }
+
+    /// The source that takes this turn, the growth that it can have, and its input.
+    fn draw_from(&mut self, turn: usize, growth: f64) -> Result<(usize, f64, Option<TestCase>)> {
+        let index = self.active(turn);
+        let growth = self.reaches[index].limit(growth, self.sources[index].sizing());
+        Ok((index, growth, self.sources[index].make(self.rng.u64(..), growth)?))
+    }
+
+    fn active(&self, turn: usize) -> usize {
+        let is_dropped = self.sources[turn].sizing() == Sizing::Gradual
+            && self.reaches[turn].unanswered >= MAX_UNANSWERED;
+        if is_dropped { 0 } else { turn }
+    }
+
+    /// Fails if the reference does, unless smaller inputs may be all that it was written for.
+    pub(crate) fn try_on(
+        &mut self,
+        source: usize,
+        case: &TestCase,
+        timeout: Timeout,
+    ) -> Result<Trial> {
+        let trial = self.subject.try_on(&case.text, timeout)?;
+        let Trial::Unanswered(run) = &trial else { return Ok(trial) };
+        let start: String = String::from_utf8_lossy(&case.text).chars().take(200).collect();
+        let (verdict, details) = (run.verdict, run.details.join("\n    "));
+        match (self.sources[source].sizing(), verdict) {
+            (Sizing::Fixed, _) => {
+                bail!(BadReference(format!(
+                    "the reference failed on seed {}: {verdict}, {details}",
+                    case.seed
+                )))
+            }
+            (Sizing::Free, Verdict::RuntimeError) => {
+                bail!(BadReference(format!("the reference crashed on {start:?}\n    {details}")))
+            }
+            _ => {}
+        }
+        self.first_unanswered.get_or_insert_with(|| match verdict {
+            Verdict::RuntimeError => format!("{verdict} on {start:?}\n    {details}"),
+            _ => format!("{verdict} on {} bytes", case.text.len()),
+        });
+        Ok(trial)
+    }
+
+    /// Whether this is the first time that anyone asks about `text`.
+    pub(crate) fn is_new(&mut self, text: &[u8]) -> bool {
+        let mut hasher = DefaultHasher::new();
+        text.hash(&mut hasher);
+        self.seen.insert(hasher.finish())
+    }
+
+    pub(crate) fn forget_inputs(&mut self) {
+        self.seen.clear();
+    }
+}
