@@ -49,21 +49,13 @@ fn passes_its_testdata() {
     gridjump_lab::assert_passes_testdata(SOLVER);
 }
 
-fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    format!("\u{FEFF}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(bytes).collect()
-}
-
 /// The judge would undo some of these forms, so here they reach the solver as they are.
 #[rstest]
 #[case::crlf(|text: &str| text.replace('\n', "\r\n").into())]
 #[case::cr(|text: &str| text.replace('\n', "\r").into())]
 #[case::no_final_newline(|text: &str| text.trim_end().into())]
 #[case::byte_order_mark(|text: &str| format!("\u{FEFF}{text}").into())]
-#[case::utf16_little_endian(|text: &str| utf16(text, u16::to_le_bytes))]
-#[case::utf16_big_endian(|text: &str| utf16(text, u16::to_be_bytes))]
 #[case::tabs(|text: &str| text.replace(' ', "\t").into())]
-#[case::no_break_spaces(|text: &str| text.replace(' ', "\u{A0}").into())]
-#[case::latin1_spaces(|text: &str| text.bytes().map(|b| if b == b' ' { 0xA0 } else { b }).collect())]
 #[case::stray_spaces(|text: &str| format!("\n {}", text.replace(' ', "  ").replace('\n', " \n\n ")).into())]
 #[case::one_line(|text: &str| text.replace(['\n', '\r'], " ").into())]
 #[case::ctrl_z(|text: &str| format!("{}\x1A", text.trim_end()).into())]

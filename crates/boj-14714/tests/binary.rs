@@ -34,13 +34,8 @@ fn errors() {
 
 #[test]
 #[ignore = "takes seconds in a debug build"]
-fn input_may_fill_64_mb_but_no_more() {
-    let mut input = vec![b' '; 64 << 20];
-    input[..11].copy_from_slice(b"12 1 3 4 3\n");
-    assert_eq!(harness::run(&input).stdout, b"4\n");
-
-    input.push(b' ');
-    let refused = harness::run(&input);
+fn spaces_that_are_endless_are_refused() {
+    let refused = harness::run(vec![b' '; 65 << 20]);
     assert_eq!((refused.status.code(), refused.stdout.len()), (Some(1), 0));
-    insta::assert_snapshot!(String::from_utf8(refused.stderr).unwrap());
+    assert!(String::from_utf8(refused.stderr).unwrap().contains("over 64 MB"));
 }

@@ -43,7 +43,7 @@ impl<'a> Layer<'a> {
         -changes.into_iter().fold(0.0, lesser)
     }
 
-    /// Takes this layer, which has no leaps, to the one with all of them.
+    /// Takes the layer without leaps to the one with all.
     pub fn fewest_moves(mut self) -> Option<u32> {
         let board @ &Board { start, goal, .. } = self.board;
         let (mut spare, mut row) = (self.moves.clone(), vec![WALL; board.width()]);

@@ -20,7 +20,7 @@ const MAX_LEAPS: u8 = 200;
 const MAX_SIDE: usize = 2000;
 
 pub struct Maze {
-    /// The most leaps that a route may take.
+    /// The most that a route may take.
     pub leaps: u8,
     /// 0 is open and 1 is a wall.
     pub cells: Grid<u8>,
@@ -32,7 +32,7 @@ impl Maze {
     }
 }
 
-/// The fewest moves, if the goal can be reached.
+/// The fewest moves, if any.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Answer(pub Option<u32>);
 
@@ -40,7 +40,23 @@ pub fn parse(input: &mut Input) -> Result<Maze> {
     let leaps = input.number("K", 0..=MAX_LEAPS)?;
     let cols = input.number("W", 1..=MAX_SIDE)?;
     let rows = input.number("H", 1..=MAX_SIDE)?;
-    Ok(Maze { leaps, cells: input.grid(Size { rows, cols }, "a cell", 0..=1)? })
+    let size = Size { rows, cols };
+    let mut cells = read_while_swapped(input, size)?;
+    cells.extend(input.numbers(size.area() - cells.len(), "a cell", 0..=1)?);
+    Ok(Maze { leaps, cells: Grid::from_vec(size, cells) })
+}
+
+/// Reads cells while their lines are as long as a column, and warns if all lines are.
+fn read_while_swapped(input: &mut Input, size: Size) -> Result<Vec<u8>> {
+    let (Size { rows, cols }, mut cells) = (size, Vec::new());
+    while rows != cols && input.is_at_line_end() == (cells.len() % rows == 0) {
+        if cells.len() == size.area() {
+            input.warn(format!("rows of {rows} read as {cols} wide; width and height swapped?"));
+            break;
+        }
+        cells.push(input.number("a cell", 0..=1)?);
+    }
+    Ok(cells)
 }
 
 pub fn solve(maze: &Maze) -> Answer {

@@ -104,7 +104,7 @@ fn resolved(program: &ProgramIndex) -> String {
                     let found = resolution(program, &program.resolve(path, *namespace, *site));
                     lines.push(format!("{namespace:?} {} -> {found}", words.join("::")));
                 }
-                Mention::Method(name, _) | Mention::Member(name, _) => {
+                Mention::Method(name, ..) | Mention::Member(name, _) => {
                     lines.push(format!("member {name}"))
                 }
                 Mention::Pattern(..) | Mention::Object(..) => {}

@@ -7,7 +7,6 @@ use crate::Error;
 
 /// A Rust edition. It parses from, and prints as, its year.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub enum Edition {
     E2015 = 2015,
     E2018 = 2018,

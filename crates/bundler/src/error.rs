@@ -6,7 +6,6 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 /// Why no bundle was made. The text names the place and the cause.
 #[derive(Debug)]
-#[non_exhaustive]
 pub enum Error {
     /// Cargo or rustc could not be run, or the options do not fit the package.
     Setup(String),

@@ -39,11 +39,9 @@ mod syntax;
 use std::path::PathBuf;
 
 pub use compare::Comparison;
-#[doc(hidden)]
 pub use compare::compare;
 pub use edition::Edition;
 pub use error::Error;
-#[doc(hidden)]
 pub use graph::Entry;
 use gridjump_driver::Driver;
 use gridjump_judge::Site;
@@ -57,12 +55,10 @@ const STACK_BYTES: usize = 512 << 20;
 
 /// What to bundle, and how.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Options {
     /// The package's `Cargo.toml`.
     pub manifest_path: PathBuf,
-    /// Which binary; by default the one that `cargo run` starts.
-    pub bin: Option<String>,
+    pub entry: Entry,
     /// By default the binary's own.
     pub edition: Option<Edition>,
     /// Drop what the program cannot reach. On by default.
@@ -79,14 +75,9 @@ pub struct Options {
     pub default_features: bool,
     /// The compiler that [`verified_bundle`] uses; by default the workspace's.
     pub rustc: Option<PathBuf>,
-    /// In place of a binary.
-    #[doc(hidden)]
-    pub entry: Option<Entry>,
     /// The default knows nothing, and so assumes nothing.
-    #[doc(hidden)]
     pub site: Site,
     /// For systems on which the linker sets it.
-    #[doc(hidden)]
     pub stack_bytes: u64,
 }
 
@@ -95,7 +86,7 @@ impl Options {
     pub fn new(manifest_path: impl Into<PathBuf>) -> Self {
         Self {
             manifest_path: manifest_path.into(),
-            bin: None,
+            entry: Entry::Binary(None),
             edition: None,
             shake: true,
             minify: false,
@@ -104,7 +95,6 @@ impl Options {
             features: Vec::new(),
             default_features: true,
             rustc: None,
-            entry: None,
             site: Site::default(),
             stack_bytes: 256 << 20,
         }
@@ -113,17 +103,14 @@ impl Options {
 
 /// One file that needs nothing but `rustc --edition <edition>`.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Bundle {
     pub source: String,
     pub edition: Edition,
     /// Places whose meaning may differ in this edition, each as `file:line:column: what`.
     pub warnings: Vec<String>,
     /// Where the judge builds in another way than the workspace.
-    #[doc(hidden)]
     pub notes: Vec<String>,
     /// The files that it was made from.
-    #[doc(hidden)]
     pub sources: Vec<PathBuf>,
     /// The source before its paths were made relative, if it has any.
     with_absolute_paths: Option<String>,
@@ -148,7 +135,6 @@ pub fn bundle(options: &Options) -> Result<Bundle, Error> {
 }
 
 /// The chain of uses from `main` that keeps an item, as text. `name` is the end of its path.
-#[doc(hidden)]
 pub fn why(options: &Options, name: &str) -> Result<String, Error> {
     inspect(options, |program| shake::mark(program, !options.shake).why(program, name))
 }

@@ -19,7 +19,6 @@ const MAX_ERROR_LINES: usize = 60;
 const MAX_LINE_BYTES: usize = 240;
 
 /// A bundle that compiles and has passed its test.
-#[non_exhaustive]
 pub struct Verified {
     /// Its warnings are those that the comparison has left open.
     pub bundle: Bundle,
@@ -28,7 +27,6 @@ pub struct Verified {
     /// If the judge's cfgs are unknown, this is the one with `ONLINE_JUDGE`.
     pub executable: Executable,
     /// Such as ` with rustc 1.89`, if the site's compiler is known.
-    #[doc(hidden)]
     pub with_compiler: String,
 }
 
@@ -37,7 +35,6 @@ pub struct Executable {
     /// The file lasts at least as long as this value.
     pub path: PathBuf,
     /// Such as ` with --cfg ONLINE_JUDGE`, or nothing.
-    #[doc(hidden)]
     pub with_cfgs: String,
     cfgs: Vec<String>,
     stack_bytes: u64,

@@ -25,7 +25,8 @@ use crate::{Pos, Size};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid<T> {
     size: Size,
-    cells: Vec<T>,
+    /// In reading order.
+    pub(crate) cells: Vec<T>,
 }
 
 impl<T> Grid<T> {
@@ -134,11 +135,6 @@ impl<T> Grid<T> {
     /// A grid of the same size, with `convert` of each cell, called in reading order.
     pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Grid<U> {
         Grid { size: self.size, cells: self.cells.iter().map(convert).collect() }
-    }
-
-    /// The cells in reading order.
-    pub(crate) fn as_slice(&self) -> &[T] {
-        &self.cells
     }
 }
 

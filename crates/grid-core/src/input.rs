@@ -2,13 +2,18 @@
 
 mod lines;
 mod numbers;
-mod stream;
 pub mod values;
+mod whole;
 
-use std::fmt::{self, Display};
+use std::fmt;
+use std::io::Read;
 
-use crate::text::{self, Encoding, Place};
-use stream::Stream;
+/// How much is read at a time. It stays in the processor's cache.
+const CHUNK_LEN: usize = 64 << 10;
+/// The longest token or line.
+const MAX_BYTES: usize = 64 << 20;
+/// How `bytes` starts if the input has a byte-order mark.
+const MARKED_START: &[u8] = "\n\u{FEFF}".as_bytes();
 
 /// What a `parse` function returns.
 pub type Result<T> = std::result::Result<T, InputError>;
@@ -17,8 +22,8 @@ pub type Result<T> = std::result::Result<T, InputError>;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputError(pub(crate) String);
 
-impl Display for InputError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl fmt::Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.0)
     }
 }
@@ -39,84 +44,52 @@ impl std::error::Error for InputError {}
 /// assert!(input.is_at_end());
 /// # Ok::<(), grid_core::InputError>(())
 /// ```
-#[derive(Clone, Debug)]
 pub struct Input {
-    /// All of the input, or else the part of a stream that is being read. No token is cut in two.
-    text: String,
-    /// Where `text` starts in the whole input.
-    pub(crate) start: Place,
-    stream: Option<Stream>,
-    /// Why the stream could not be read to its end.
-    failure: Option<InputError>,
-    /// Where the last token of `text` ends.
+    source: Box<dyn Read + Send>,
+    /// What has arrived, from the token or line last read on. It starts as a line break on line 0,
+    /// so that the first token is like any other.
+    bytes: Vec<u8>,
+    /// Where `bytes` starts in the whole input.
+    pub(crate) origin: Place,
+    /// The token or line last read is `bytes[start..end]`.
+    start: usize,
     end: usize,
-    /// Where the token or line last read starts.
-    token_start: usize,
-    /// Where reading goes on.
-    at: usize,
-    /// Whether words that are left over draw only a warning.
-    pub(crate) may_leave_words: bool,
-    /// Whether it is one line of an interaction.
-    pub(crate) is_one_line: bool,
-    warnings: Vec<String>,
+    /// How much the last read of the source gave.
+    chunk_len: usize,
+    has_words: bool,
+    /// What an error says is found where nothing is left.
+    pub(crate) nothing: &'static str,
+}
+
+/// Both are counted from 1. A line ends in LF, CRLF or CR.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    pub line: usize,
+    column: usize,
 }
 
 impl Input {
-    /// Takes text or bytes: UTF-8, UTF-16 with a byte-order mark, or Latin-1.
-    pub fn new(bytes: impl Into<Vec<u8>>) -> Input {
-        let bytes = bytes.into();
-        let text = text::without_end_mark(Encoding::of(&bytes).decode(bytes, true));
-        Input {
-            end: text.trim_end().len(),
-            text,
-            start: Place::START,
-            stream: None,
-            failure: None,
-            token_start: 0,
-            at: 0,
-            may_leave_words: false,
-            is_one_line: false,
-            warnings: Vec::new(),
+    /// Reads UTF-8 text.
+    pub fn new(text: impl Into<Vec<u8>>) -> Input {
+        let mut input = Input::from_reader(std::io::empty());
+        input.bytes.extend(text.into());
+        input.chunk_len = 0;
+        if input.bytes.starts_with(MARKED_START) {
+            input.bytes.drain(1..4);
         }
+        input
     }
 
-    /// Reads the whole input with `parse`, and returns its result with any warnings.
-    ///
-    /// Numbers left over are a warning, since judges' own data has them. Other tokens left over
-    /// are an error, unless the input has words.
-    ///
-    /// ```
-    /// # use grid_core::Input;
-    /// let (n, warnings) = Input::new("5 6").read_all(|input| input.number("N", 1..=9))?;
-    /// assert_eq!((n, warnings.len()), (5, 1));
-    /// # Ok::<(), grid_core::InputError>(())
-    /// ```
-    pub fn read_all<T>(
-        mut self,
-        parse: impl FnOnce(&mut Input) -> Result<T>,
-    ) -> Result<(T, Vec<String>)> {
-        let parsed = parse(&mut self)?;
-        let rest = self.token();
-        if !rest.is_empty() {
-            let cause = format!("ignoring what is left over, from {}", text::quote(rest));
-            self.at = self.token_start;
-            self.warnings.push(self.place_of(self.at).before(&cause));
-        }
-        while !self.may_leave_words && !self.is_at_end() {
-            let token = self.token();
-            if token.parse::<f64>().is_err() || !token.ends_with(|c: char| c.is_ascii_digit()) {
-                return Err(self.error("the end of the input"));
-            }
-        }
-        match self.failure {
-            Some(failure) => Err(failure),
-            None => Ok((parsed, self.warnings)),
-        }
+    /// Reads a file or another stream, and never waits for more of it than a call needs.
+    pub fn from_reader(source: impl Read + Send + 'static) -> Input {
+        let (source, bytes) = (Box::new(source), vec![b'\n']);
+        let (origin, nothing) = (Place { line: 0, column: 1 }, "the end of the input");
+        Input { source, bytes, origin, start: 0, end: 0, chunk_len: 1, has_words: false, nothing }
     }
 
-    /// Whether every token has been read.
-    pub fn is_at_end(&self) -> bool {
-        self.at >= self.end && self.stream.as_ref().map_or(true, Stream::is_at_end)
+    /// Whether every token has been read. It waits for the next one, or for the end.
+    pub fn is_at_end(&mut self) -> bool {
+        self.span(0, is_space).map_or(false, |spaces| self.end + spaces == self.bytes.len())
     }
 
     /// An error at the token or line last read, for a rule that no range can state.
@@ -129,27 +102,13 @@ impl Input {
     /// assert_eq!(error, r#"line 1, column 1: expected an even N, found "7""#);
     /// ```
     pub fn error(&self, expected: &str) -> InputError {
-        if let Some(failure) = &self.failure {
-            return failure.clone();
-        }
-        let token = &self.text[self.token_start..self.at];
-        let found = match token.trim_end_matches(['\n', '\r']) {
-            "" if !token.is_empty() => "an empty line".to_string(),
-            "" if self.is_one_line => "the end of the line".to_string(),
-            "" => "the end of the input".to_string(),
-            token => text::quote(token),
-        };
-        let cause = format!("expected {expected}, found {found}");
-        InputError(self.place_of(self.token_start).before(&cause))
+        self.located(format!("expected {expected}, found {}", self.found()))
     }
 
     /// The next token, as it is.
     pub fn word(&mut self, name: &str) -> Result<String> {
-        self.may_leave_words = true;
-        match self.token() {
-            "" => Err(self.error(name)),
-            word => Ok(word.to_string()),
-        }
+        self.has_words = true;
+        if self.token()?.is_empty() { Err(self.error(name)) } else { Ok(self.text()) }
     }
 
     /// Calls `parse` `count` times: for test cases, queries, edges or words.
@@ -161,61 +120,106 @@ impl Input {
         (0..count).map(|_| parse(self)).collect()
     }
 
-    /// An empty list with room for `count` values and one more, as far as the input can hold them.
-    fn room_for<T>(&self, count: usize) -> Vec<T> {
-        // The length of a stream is unknown. Room that is never used costs no memory.
-        let most = if self.stream.is_some() { 1 << 20 } else { self.text.len() };
-        Vec::with_capacity(count.min(most) + 1)
-    }
-
-    #[inline(always)]
-    fn skip_spaces(&mut self) {
-        let (text, mut at) = (&self.text.as_bytes()[..self.end], self.at);
-        while at < text.len() && text::is_space(text[at]) {
-            at += 1;
+    /// A warning about the next token, if there is one. It waits for more only after a full chunk:
+    /// a terminal never gives one, and whoever types there has finished.
+    pub(crate) fn leftover(&mut self) -> Option<InputError> {
+        if self.chunk_len < CHUNK_LEN {
+            self.chunk_len = 0;
         }
-        self.at = at;
+        self.token().ok()?.first()?;
+        Some(self.located(format!("ignoring what is left over, from {}", self.found())))
     }
 
-    /// The next token, which is empty at the end of the input.
-    #[inline(always)]
-    fn token(&mut self) -> &str {
-        if self.at >= self.end && !self.is_at_end() {
-            self.refill();
+    /// The next token, which at the end of the input is an empty one right after the last.
+    fn token(&mut self) -> Result<&[u8]> {
+        let start = self.span(0, is_space)?;
+        let end = self.span(start, |byte| !is_space(byte))?;
+        self.start = self.end + if start < end { start } else { 0 };
+        self.end = self.start + end - start;
+        Ok(&self.bytes[self.start..self.end])
+    }
+
+    /// Counts on from `len` bytes past `end`, for as long as bytes are part of one run.
+    fn span(&mut self, mut len: usize, is_part: impl Fn(u8) -> bool) -> Result<usize> {
+        loop {
+            len += self.bytes[self.end + len..].iter().take_while(|&&byte| is_part(byte)).count();
+            if self.end + len < self.bytes.len() || self.chunk_len == 0 {
+                return Ok(len);
+            }
+            self.refill()?;
         }
-        self.skip_spaces();
-        self.token_start = self.at;
-        self.at += text::token_len(&self.text.as_bytes()[self.at..]);
-        &self.text[self.token_start..self.at]
     }
 
-    /// Drops what has been read, and adds the stream's next chunk. Says whether there was one.
+    /// Drops what has been read, and adds what comes next.
     #[cold]
-    fn refill(&mut self) -> bool {
-        let chunk = match self.stream.as_mut().and_then(Stream::next_chunk) {
-            Some(Ok(chunk)) => chunk,
-            Some(Err(cause)) => return self.fail(self.text.len(), &cause),
-            None => return false,
-        };
-        self.start = self.place_of(self.at);
-        if self.at == self.text.len() {
-            self.text = chunk;
-        } else {
-            self.text.drain(..self.at);
-            self.text.push_str(&chunk);
+    fn refill(&mut self) -> Result<()> {
+        self.origin = self.place();
+        self.bytes.drain(..self.start);
+        (self.start, self.end) = (0, self.end - self.start);
+        let held = self.bytes.len();
+        if held > self.end + MAX_BYTES {
+            return Err(self.located("the next token or line is over 64 MB".into()));
         }
-        (self.token_start, self.at, self.end) = (0, 0, self.text.trim_end().len());
-        true
+        self.bytes.resize(held + CHUNK_LEN, 0);
+        let read = Read::read(&mut self.source, &mut self.bytes[held..]);
+        self.bytes.truncate(held + read.as_ref().unwrap_or(&0));
+        self.chunk_len = read.map_err(|error| self.located(format!("cannot read on: {error}")))?;
+        if self.origin.line == 0 && self.chunk_len > 0 {
+            if self.bytes.starts_with(MARKED_START) {
+                self.bytes.drain(1..4);
+            } else if MARKED_START.starts_with(&self.bytes) {
+                return self.refill();
+            }
+        }
+        Ok(())
     }
 
-    /// Ends the input, so that whatever is read next gives this error.
-    fn fail(&mut self, at: usize, cause: &str) -> bool {
-        self.failure = Some(InputError(self.place_of(at).before(cause)));
-        (self.stream, self.at) = (None, self.text.len());
-        false
+    /// The token or line last read.
+    pub(crate) fn text(&self) -> String {
+        String::from_utf8_lossy(&self.bytes[self.start..self.end]).into()
     }
 
-    fn place_of(&self, at: usize) -> Place {
-        self.start.after(&self.text.as_bytes()[..at])
+    /// The same as a message shows it: quoted, escaped and cut short.
+    fn found(&self) -> String {
+        let text = self.text();
+        let shown: String = text.chars().take(24).collect();
+        let cut = if shown == text { "" } else { "..." };
+        let remark = if text.is_ascii() { "" } else { ", which is not ASCII" };
+        let is_end = self.bytes[self.start..].iter().all(|&byte| is_space(byte));
+        if is_end { self.nothing.into() } else { format!("{shown:?}{cut}{remark}") }
     }
+
+    fn located(&self, message: String) -> InputError {
+        let Place { line, column } = self.place();
+        InputError(format!("line {}, column {column}: {message}", line.max(1)))
+    }
+
+    /// Where the token or line last read starts. All of an input passes through here, so it counts
+    /// each block's line breaks in a byte, which vectorises best. The bytes that continue a UTF-8
+    /// character take no column.
+    fn place(&self) -> Place {
+        let (text, Place { mut line, column }) = (&self.bytes[..self.start], self.origin);
+        let mut before = 0;
+        for block in text.chunks(224) {
+            let mut count = 0;
+            for &byte in block {
+                count += u8::from((byte == b'\r') | (byte == b'\n') & (before != b'\r'));
+                before = byte;
+            }
+            line += count as usize;
+        }
+        let last_line = text.iter().rev().take_while(|&&byte| byte != b'\n' && byte != b'\r');
+        let width = last_line.filter(|&&byte| byte & 0xC0 != 0x80).count();
+        Place { line, column: width + if line == self.origin.line { column } else { 1 } }
+    }
+}
+
+/// Control characters separate tokens too, which takes care of a final Ctrl-Z.
+fn is_space(byte: u8) -> bool {
+    byte <= b' '
+}
+
+/// An empty list with room for `count` values and one more, unless `count` is hard to believe.
+fn room_for<T>(count: usize) -> Vec<T> {
+    Vec::with_capacity(count.min(1 << 22) + 1)
 }

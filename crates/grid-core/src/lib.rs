@@ -4,6 +4,9 @@
 //! [`run_batch`](prelude::run_batch) or [`run_interactive`](prelude::run_interactive). Positions
 //! are (row, column) everywhere, and a step off the edge is `None`.
 //!
+//! New names go into the prelude. One here could clash with another glob's in a program that says
+//! `use grid_core::*`.
+//!
 //! ```no_run
 //! use grid_core::prelude::*;
 //!
@@ -30,10 +33,7 @@ mod run;
 mod search;
 mod space;
 mod sweep;
-mod text;
 
-// A new name here could clash with another glob's in a program that says `use grid_core::*`.
-// New names go into the prelude.
 pub use grid::Grid;
 pub use input::{Input, InputError, Result};
 pub use position::{Move, Pos, Size};

@@ -20,9 +20,8 @@ const BATCH_LEN: usize = 64 << 10;
 /// out.words((1..=3).map(|n| n * n));
 /// out.lines(["YES", "NO"]);
 /// out.line((decimals(0.5, 2), or_else(None::<u32>, -1)));
-/// assert_eq!(out.as_bytes(), b"Case 1 2 3\n1 4 9\nYES\nNO\n0.50 -1\n");
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub struct Output {
     bytes: Vec<u8>,
     is_streamed: bool,
@@ -70,28 +69,17 @@ impl Output {
         self.is_streamed = true;
     }
 
-    /// All that has been printed and not yet written, as UTF-8.
-    pub fn as_bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
     /// Writes what is left.
-    pub(crate) fn finish(mut self) -> Result<()> {
-        self.write_now();
-        self.failure.map_or(Ok(()), Err)
+    pub(crate) fn finish(self) -> Result<()> {
+        if let Some(error) = self.failure { Err(error) } else { write_stdout(&self.bytes) }
     }
 
     #[inline]
     fn write_if_due(&mut self) {
         if self.is_streamed && self.bytes.len() >= BATCH_LEN {
-            self.write_now();
+            self.failure = self.failure.take().or(write_stdout(&self.bytes).err());
+            self.bytes.clear();
         }
-    }
-
-    #[cold]
-    fn write_now(&mut self) {
-        self.failure = self.failure.take().or_else(|| write_stdout(&self.bytes).err());
-        self.bytes.clear();
     }
 
     fn separated(&mut self, values: impl IntoIterator<Item = impl Print>, separator: &str) {
@@ -108,9 +96,9 @@ impl Output {
     #[inline]
     fn push_decimal(&mut self, number: u64) {
         const BLOCK: u64 = 100_000_000;
-        let start = self.bytes.len();
+        let (start, mut len) = (self.bytes.len(), 0);
         self.bytes.extend_from_slice(&[0; 24]);
-        let (room, mut len) = (&mut self.bytes[start..start + 24], 0);
+        let room = &mut self.bytes[start..][..24];
         let mut push = |block: u64, is_first: bool| {
             let digits = eight_digits(block);
             let zeros = if is_first { (digits | 1 << 56).trailing_zeros() as usize / 8 } else { 0 };
@@ -131,8 +119,8 @@ impl Output {
         self.bytes.truncate(start + len);
     }
 
+    /// Signs are often hard to predict, and taking one back is quicker than a wrong guess.
     fn push_signed(&mut self, number: i64) {
-        // Signs are often hard to predict, and taking one back is quicker than a wrong guess.
         self.bytes.push(b'-');
         self.bytes.truncate(self.bytes.len() - usize::from(number >= 0));
         self.push_decimal(number.unsigned_abs());
@@ -158,4 +146,62 @@ fn eight_digits(number: u64) -> u64 {
 pub fn write_stdout(answer: &[u8]) -> Result<()> {
     let written = io::stdout().write_all(answer).and_then(|()| io::stdout().flush());
     written.map_err(|error| InputError(format!("cannot write the answer: {error}")))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::prelude::*;
+
+    fn printed(value: impl Print) -> String {
+        let mut out = Output::default();
+        value.print(&mut out);
+        String::from_utf8(out.bytes).unwrap()
+    }
+
+    #[test]
+    fn whole_numbers_print_as_std_prints_them() {
+        let powers = (0..20).map(|exponent| 10_u64.pow(exponent));
+        let edges =
+            powers.flat_map(|power| [power - 1, power, power + 1]).chain([1 << 63, u64::MAX]);
+        // Each half of a block of eight digits is looked up on its own, so this tries every half.
+        let halves = (0..10_000).flat_map(|half| [half * 10_000 + 9_999, 99_990_000 + half]);
+        let scattered = (0..20_000_u64).map(|n| n.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (n % 64));
+        for number in edges.chain(halves).chain(scattered) {
+            let negative = (number as i64).wrapping_neg();
+            assert_eq!(printed((number, negative)), format!("{number} {negative}"));
+        }
+    }
+
+    #[test]
+    fn other_values_print_with_spaces_between_them() {
+        assert_eq!(printed((i8::MIN, u8::MAX, u128::MAX)), format!("-128 255 {}", u128::MAX));
+        assert_eq!(printed(("é", '벽', 'x', String::from("a b"))), "é 벽 x a b");
+        assert_eq!(printed((vec![1, 2], [0.5], &[true][..], Vec::<u8>::new())), "1 2 0.5 true ");
+        let (some, none) = (or_else(Some(7), -1), or_else(None::<u32>, "No"));
+        assert_eq!(
+            printed((decimals(2.0_f32 / 3.0, 3), some, none, displayed('x'))),
+            "0.667 7 No x"
+        );
+    }
+
+    #[test]
+    fn a_grid_prints_alike_in_both_ways() {
+        let size = Size { rows: 2, cols: 2 };
+        let (letters, numbers) = (
+            Grid::from_vec(size, vec!['a', 'é', ' ', '#']),
+            Grid::from_vec(size, vec![1, -2, 30, 4]),
+        );
+        assert_eq!([printed(&letters), letters.to_string()], ["aé\n #"; 2]);
+        assert_eq!([printed(&numbers), numbers.to_string()], ["1 -2\n30 4"; 2]);
+    }
+
+    #[test]
+    fn lines_and_words_keep_their_order() {
+        let mut out = Output::default();
+        out.lines(0..1000);
+        out.words(["a", "b"]);
+        writeln!(out, "end");
+        let lines: String = (0..1000).map(|n| format!("{n}\n")).collect();
+        assert_eq!(out.bytes, (lines + "a b\nend\n").as_bytes());
+    }
 }

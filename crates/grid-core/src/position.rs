@@ -118,25 +118,16 @@ impl Size {
         moves.into_iter().filter_map(move |by| self.step(from, by))
     }
 
-    /// A cell's place in reading order.
+    /// A cell's place in reading order. The message takes copies, so that it costs an index nothing.
     #[inline]
     #[track_caller]
     pub(crate) fn offset(self, pos: Pos) -> usize {
-        if !self.encloses(pos) {
-            self.panic_outside(pos);
-        }
+        assert!(self.encloses(pos), "{:?} is outside {:?}", { pos }, { self });
         pos.row * self.cols + pos.col
     }
 
     #[inline]
     pub(crate) fn encloses(self, pos: Pos) -> bool {
         pos.row < self.rows && pos.col < self.cols
-    }
-
-    /// A function of its own, so that the message costs an index nothing.
-    #[cold]
-    #[track_caller]
-    fn panic_outside(self, pos: Pos) -> ! {
-        panic!("{:?} is outside {:?}", pos, self)
     }
 }

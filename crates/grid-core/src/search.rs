@@ -11,7 +11,7 @@ mod tables;
 mod walk;
 pub mod weighted;
 
-// Edition 2018, which a bundle may have, lacks this in its prelude.
+/// Edition 2018, which a bundle may have, lacks this in its prelude.
 use std::convert::TryFrom;
 use std::marker::PhantomData;
 
@@ -52,7 +52,7 @@ impl<S: Space, Distance: TryFrom<u64>> Search<S, Distance> {
     /// The least distance to a state, if the search reached it before it stopped.
     #[track_caller]
     pub fn distance(&self, to: S::State) -> Option<Distance> {
-        self.distance_at(self.space.index_of(to))
+        Distance::try_from(self.findings.distance(self.space.index_of(to))?).ok()
     }
 
     /// A shortest route from a start to a state, with both ends, if the search reached it.
@@ -75,12 +75,9 @@ impl<S: Space, Distance: TryFrom<u64>> Search<S, Distance> {
     /// Every state that the search reached, with its distance, in the space's order.
     pub fn reached(&self) -> impl Iterator<Item = (S::State, Distance)> + '_ {
         (0..self.space.state_count()).filter_map(move |index| {
-            self.distance_at(index).map(|distance| (self.space.state_at(index), distance))
+            let distance = Distance::try_from(self.findings.distance(index)?).ok()?;
+            Some((self.space.state_at(index), distance))
         })
-    }
-
-    fn distance_at(&self, index: usize) -> Option<Distance> {
-        Distance::try_from(self.findings.distance(index)?).ok()
     }
 }
 

@@ -21,8 +21,8 @@ pub const FILES: &[(&str, &str)] = &[
     entry!("input.rs"),
     entry!("input/lines.rs"),
     entry!("input/numbers.rs"),
-    entry!("input/stream.rs"),
     entry!("input/values.rs"),
+    entry!("input/whole.rs"),
     entry!("output.rs"),
     entry!("output/print.rs"),
     entry!("position.rs"),
@@ -41,5 +41,4 @@ pub const FILES: &[(&str, &str)] = &[
     entry!("search/weighted.rs"),
     entry!("space.rs"),
     entry!("sweep.rs"),
-    entry!("text.rs"),
 ];

@@ -28,24 +28,16 @@ impl Space for usize {
         self
     }
 
+    /// The message takes copies, so that a search can keep both numbers in registers.
     #[inline]
     fn index_of(self, state: usize) -> usize {
-        if state >= self {
-            panic_out_of_range(state, self);
-        }
+        assert!(state < self, "the state {} is outside 0..{}", { state }, { self });
         state
     }
 
     fn state_at(self, index: usize) -> usize {
         index
     }
-}
-
-/// A function of its own, so that the message costs a search nothing.
-#[cold]
-#[track_caller]
-fn panic_out_of_range(state: usize, count: usize) -> ! {
-    panic!("the state {} is outside 0..{}", state, count)
 }
 
 impl Space for Size {

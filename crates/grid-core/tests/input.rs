@@ -1,5 +1,4 @@
 use grid_core::prelude::*;
-use rstest::rstest;
 
 fn error<T>(text: &str, parse: impl FnOnce(&mut Input) -> Result<T>) -> String {
     Input::new(text).read_all(parse).err().expect("the input is bad").to_string()
@@ -64,32 +63,23 @@ fn errors_name_the_place_and_the_cause() {
         error("5", |input| input.number("N", 0..5)),
         error("6", |input| input.number("N", ..=5)),
         error("256", |input| input.number::<u8>("N", ..)),
-        error("1\r\n2\r3\n\n\u{A0}é 4", |input| input.numbers(4, "a cell", 0..=9)),
+        error("1\r\n2\r3\n\n é 4", |input| input.numbers(4, "a cell", 0..=9)),
         error("1 2", |input| input.grid(huge, "a cell", 0..=9)),
         error("...\n..\n...", |input| input.char_grid(Size { rows: 3, cols: 3 })),
         error("...", |input| input.char_grid(Size { rows: 2, cols: 3 })),
         error("1 2 inf", |input| input.number("N", 0..=9)),
-        error("1\u{1A} 2", |input| input.number("N", 0..=9)),
+        error("1\u{A0}2", |input| input.number("N", 0..=9)),
     ];
     insta::assert_snapshot!(errors.join("\n"));
 }
 
-#[rstest]
-#[case::as_declared("2 3\n1 1 1\n1 1 1", 0)]
-#[case::on_one_line("2 3 1 1 1 1 1 1", 0)]
-#[case::on_a_line_of_its_own("2 3\n1 1 1 1 1 1", 0)]
-#[case::ragged("2 3\n1 1\n1 1 1\n1", 0)]
-#[case::square("2 2\n1 1\n1 1", 0)]
-#[case::one_column_on_the_first_line("3 1 1 1 1", 0)]
-#[case::swapped("2 3\n1 1\n1 1\n1 1", 1)]
-#[case::swapped_with_blank_lines("2 3 \r\n\r\n1 1 \r\n\r\n1 1\r\n1 1\r\n", 1)]
-#[case::numbers_left_over("1 1\n1 2 -3 99999999999999999999999999999999999999999", 1)]
-fn a_grid_is_warned_about(#[case] text: &str, #[case] count: usize) {
-    let parse = |input: &mut Input| {
-        let size = Size { rows: input.number("H", 1..)?, cols: input.number("W", 1..)? };
-        input.grid(size, "a cell", 0..=1)
-    };
-    assert_eq!(warnings(text, parse).len(), count);
+#[test]
+fn numbers_that_are_left_over_draw_one_warning() {
+    let text = "1 2 -3 99999999999999999999999999999999999999999";
+    assert_eq!(
+        warnings(text, Input::read::<u8>),
+        [r#"line 1, column 3: ignoring what is left over, from "2""#]
+    );
 }
 
 #[test]
@@ -124,7 +114,7 @@ fn integers_are_read_as_std_parses_them() {
     let random = (0..20_000).map(|index| {
         let character = |_| {
             if rng.u8(..40) == 0 {
-                rng.choice(['-', '+', ':', '/', '.', 'é', '\x01']).unwrap()
+                rng.choice(['-', '+', ':', '/', '.', 'é']).unwrap()
             } else {
                 rng.digit(10)
             }
@@ -156,11 +146,4 @@ fn errors_of_the_short_forms_name_the_place_and_the_type() {
     line 1, column 1: expected a number, found "1,5"
     line 1, column 2: expected a word, found the end of the input
     "#);
-}
-
-#[test]
-fn swapped_grids_are_warned_about_once() {
-    let read =
-        |input: &mut Input| input.repeat(3, |input| input.table::<u8>(Size { rows: 1, cols: 2 }));
-    assert_eq!(warnings(&"\n1".repeat(6), read).len(), 1);
 }

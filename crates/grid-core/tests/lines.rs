@@ -1,19 +1,9 @@
-//! Lines, rows and dialogues, in files as people save them.
-
-use std::io::{self, BufReader, BufWriter, Read};
+//! Lines and rows, in files as people save them.
 
 use grid_core::prelude::*;
 use rstest::rstest;
 
 const SIZE: Size = Size { rows: 2, cols: 3 };
-
-fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    format!("\u{FEFF}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(bytes).collect()
-}
-
-fn dialogue<R: Read>(reader: R) -> Dialogue<BufReader<R>, io::Sink> {
-    Dialogue::new(BufReader::with_capacity(1, reader), io::sink())
-}
 
 #[rstest]
 #[case::as_it_is(|text: &str| text.into())]
@@ -22,10 +12,6 @@ fn dialogue<R: Read>(reader: R) -> Dialogue<BufReader<R>, io::Sink> {
 #[case::no_final_newline(|text: &str| text.trim_end_matches('\n').into())]
 #[case::blank_lines_at_the_end(|text: &str| format!("{text}\n \n").into())]
 #[case::byte_order_mark(|text: &str| format!("\u{FEFF}{text}").into())]
-#[case::utf16_little_endian(|text: &str| utf16(text, u16::to_le_bytes))]
-#[case::utf16_big_endian(|text: &str| utf16(text, u16::to_be_bytes))]
-#[case::latin1(|text: &str| text.chars().map(|c| c as u8).collect())]
-#[case::no_break_spaces(|text: &str| text.replace(' ', "\u{A0}").into())]
 #[case::ctrl_z(|text: &str| format!("{text}\x1A\r\n").into())]
 #[case::nul(|text: &str| format!("{text}\0").into())]
 #[case::nuls_without_a_newline(|text: &str| format!("{}\0\0", text.trim_end_matches('\n')).into())]
@@ -41,43 +27,11 @@ fn every_reader_takes_a_file_saved(#[case] save: fn(&str) -> Vec<u8>) {
         Ok(input.is_at_end())
     };
     assert_eq!(Input::new(save(text)).read_all(parse), Ok((true, vec![])));
-
-    let saved = save("1 2\n\né\n 3 x\n");
-    let mut judge = dialogue(&saved[..]);
-    assert_eq!(judge.receive().unwrap().numbers(2, "a side", ..), Ok(vec![1, 2]));
-    assert_eq!(judge.receive().unwrap().word("a reply").unwrap(), "é");
-    let error = judge.receive().unwrap().numbers(2, "a side", 0..=9).unwrap_err();
-    assert_eq!(error.to_string(), r#"line 4, column 4: expected a side (0 to 9), found "x""#);
-    assert!(judge.try_receive().unwrap().is_none());
-}
-
-#[test]
-fn a_utf16_character_may_hold_the_bytes_of_a_line_break() {
-    let saved = utf16("\u{0A0D}\u{010A}\n", u16::to_le_bytes);
-    assert_eq!(dialogue(&saved[..]).receive().unwrap().word("a word").unwrap(), "\u{0A0D}\u{010A}");
 }
 
 #[test]
 fn a_blank_last_row_is_a_row() {
     assert_eq!(Input::new("###\n   \n").line_grid(SIZE).unwrap().to_string(), "###\n   ");
-}
-
-#[rstest]
-fn a_dialogue_reads_nothing_past_the_line(#[values("5\n", "5\r")] line: &str) {
-    struct Silence;
-    impl Read for Silence {
-        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-            panic!("a real judge would wait for ever")
-        }
-    }
-    assert_eq!(dialogue(line.as_bytes().chain(Silence)).receive().unwrap().number("N", ..), Ok(5));
-}
-
-#[test]
-fn a_dialogue_flushes_each_line() {
-    let mut writer = BufWriter::new(Vec::new());
-    Dialogue::new(io::empty(), &mut writer).send(("?", 1, 2)).unwrap();
-    assert_eq!(writer.get_ref(), b"? 1 2\n");
 }
 
 #[test]
@@ -102,10 +56,7 @@ fn errors_name_the_place_and_the_cause() {
         Input::new("01é").digit_grid(SIZE, "a cell", ..).unwrap_err(),
         Input::new("010\n01").digit_grid(SIZE, "a cell", ..).unwrap_err(),
         Input::new("010\n").digit_grid(huge, "a cell", ..).unwrap_err(),
-        Input::new("1\0 2").number("N", 0..=9).unwrap_err(),
-        dialogue(&b"\n"[..]).receive().unwrap_err(),
-        dialogue(&b"\n1 \n2"[..]).receive().unwrap().numbers(2, "N", 0..=9).unwrap_err(),
-        Dialogue::new(io::empty(), &mut [0; 0][..]).send(1).unwrap_err(),
+        Input::new(*b"\xFF\xFE1\0").number("N", 0..=9).unwrap_err(),
     ];
     insta::assert_snapshot!(errors.map(|error| error.to_string()).join("\n"));
 }
@@ -113,7 +64,7 @@ fn errors_name_the_place_and_the_cause() {
 #[test]
 fn tokens_split_as_std_splits_them() {
     let mut rng = fastrand::Rng::with_seed(1);
-    let pieces = [" ", "\n", "\t\r", "\x01", "\x1F", "!", "é", "벽", "12345", "abcdefgh"];
+    let pieces = [" ", "\n", "\t\r", "!", "é", "벽", "12345", "abcdefgh"];
     for _ in 0..2000 {
         let text: String = (0..rng.usize(..20)).map(|_| rng.choice(pieces).unwrap()).collect();
         let mut input = Input::new(&*text);

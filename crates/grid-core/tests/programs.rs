@@ -17,8 +17,8 @@ fn an_interaction_waits_for_no_more_than_a_line() {
     let mut child = start("guess");
     let (mut stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
     let mut lines = BufReader::new(stdout).lines();
-    for (sent, expected) in [("4", "? 2"), ("higher", "? 3"), ("no", "! 3")] {
-        writeln!(stdin, "{sent}").unwrap();
+    for (sent, expected) in [("\u{FEFF}4\r", "? 2"), ("\n \nhigher\r\n", "? 3"), ("no\n", "! 3")] {
+        write!(stdin, "{sent}").unwrap();
         assert_eq!(lines.next().unwrap().unwrap(), expected);
     }
     assert!(child.wait().unwrap().success());
@@ -28,6 +28,7 @@ fn an_interaction_waits_for_no_more_than_a_line() {
 fn bad_input_is_one_error_and_status_1() {
     for (example, input, printed, error) in [
         ("guess", "4\n", "? 2\n", "line 2, column 1: expected a line, found the end of the input"),
+        ("guess", "\r\n\n x", "", "line 3, column 2: expected an integer (u64), found \"x\""),
         ("pairs", "2\n1 2\n3 x", "", "line 3, column 3: expected an integer (u64), found \"x\""),
     ] {
         let mut child = start(example);

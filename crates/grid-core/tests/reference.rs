@@ -279,8 +279,11 @@ fn a_zero_one_search_refuses_other_costs() {
 }
 
 #[test]
-fn public_types_are_debug_clone_send_and_sync() {
+fn public_types_have_the_usual_traits() {
     fn assert_all<T: Debug + Clone + Send + Sync>() {}
     assert_all::<(Search<Size>, Search<(Size, usize), u64>, Components<Size>, Grid<char>)>();
-    assert_all::<(Input, InputError, Output, Dialogue<&[u8], Vec<u8>>, Pos, Move, Size)>();
+    assert_all::<(InputError, Pos, Move, Size)>();
+    // A solution with deep recursion runs in a thread of its own.
+    fn assert_send<T: Send>() {}
+    assert_send::<(Input, Output, Dialogue)>();
 }

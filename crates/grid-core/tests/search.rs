@@ -86,3 +86,48 @@ fn a_flood_to_a_goal_agrees_with_the_whole_flood() {
         assert!(part.reached().all(|(pos, cost)| whole.distance(pos) == Some(cost)));
     }
 }
+
+/// Of equally short routes, a search takes the first in the order of its starts and moves.
+#[test]
+fn ties_go_to_the_earlier_move() {
+    let mut maze = Grid::from_fn(Size { rows: 3, cols: 3 }, |_| '.');
+    maze[Pos::new(1, 2)] = '#';
+    assert_eq!(maze.find('#'), maze.find_all('#').pop());
+    let flood = maze.flood([Pos::ORIGIN], Move::SIDES, |&cell| cell == '.');
+    let route = [(0, 0), (0, 1), (1, 1), (2, 1), (2, 2)].map(|(row, col)| Pos::new(row, col));
+    assert_eq!(flood.route(maze.size().bottom_right()).unwrap(), route);
+
+    let three_more = |n: usize, next: &mut Vec<usize>| *next = vec![n + 3, n + 1, n + 2];
+    let found = bfs(9, [0], three_more, |n| n == 4);
+    assert_eq!((found.goal(), found.route(4)), (Some(4), Some(vec![0, 3, 4])));
+    assert!(found.reached().eq([(0, 0), (1, 1), (2, 1), (3, 1), (4, 2), (6, 2)]));
+}
+
+/// A state may hold more than its number does, and need be neither `Debug` nor `Default`.
+#[test]
+fn a_space_of_ones_own_is_searched() {
+    #[derive(Clone, Copy)]
+    struct Floors;
+    #[derive(Clone, Copy)]
+    struct Ride {
+        floor: usize,
+        fare: u32,
+    }
+    impl Space for Floors {
+        type State = Ride;
+        fn state_count(self) -> usize {
+            4
+        }
+        fn index_of(self, ride: Ride) -> usize {
+            ride.floor
+        }
+        fn state_at(self, floor: usize) -> Ride {
+            Ride { floor, fare: 0 }
+        }
+    }
+    let up = |Ride { floor, fare }, next: &mut Vec<_>| {
+        next.push(Ride { floor: floor + 1, fare: fare + 5 })
+    };
+    let found = bfs(Floors, [Ride { floor: 0, fare: 0 }], up, |ride| ride.floor == 3);
+    assert_eq!(found.goal().map(|ride| ride.fare), Some(15));
+}

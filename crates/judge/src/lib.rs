@@ -3,7 +3,7 @@
 //! A [`Workspace`] holds [`Problem`]s. A problem's [`Metadata`] gives its [`Rules`], which judge a
 //! [`Program`] on a [`Case`].
 //!
-//! Items that this documentation hides are for the project's own tools, and are no promise.
+//! This crate serves the project's own tools, and its interface may change with any release.
 
 // Its three jobs.
 mod run;
@@ -12,28 +12,20 @@ mod workspace;
 
 mod text;
 
-pub use gridjump_driver::cargo;
+pub use run::helper::{Helper, Role};
 pub use run::limits::{Limits, Usage};
-pub use run::os::tether;
+pub use run::messages;
+pub use run::os::{ProcessGroup, RunGuard, allow_background_reads, detach, has_writer, tether};
+pub use run::placeholders::shell_command;
 pub use run::program::Program;
-pub use text::{decode, visible};
-pub use verdict::rules::{Execution, Rules};
+pub use run::streams::file_of;
+pub use text::{abridged, decode, plain, visible};
+pub use verdict::data::Data;
+pub use verdict::rules::{Execution, Observation, Rules};
+pub use verdict::validator::Transcript;
 pub use verdict::{Judgement, Verdict};
 pub use workspace::Workspace;
-pub use workspace::case::Case;
+pub use workspace::case::{Case, Cases};
 pub use workspace::metadata::Metadata;
 pub use workspace::problem::{Problem, Target};
-#[doc(hidden)]
-pub use {
-    run::helper::{Helper, Role},
-    run::messages,
-    run::os::{ProcessGroup, RunGuard, allow_background_reads, detach, has_writer},
-    run::placeholders::shell_command,
-    run::streams::file_of,
-    text::{abridged, plain},
-    verdict::data::Data,
-    verdict::rules::Observation,
-    verdict::validator::Transcript,
-    workspace::case::Cases,
-    workspace::site::{Site, SiteCrate, page::Page},
-};
+pub use workspace::site::{Site, SiteCrate, page::Page};

@@ -1,24 +1,35 @@
 //! Reads text as people save it, and shows bytes that a terminal would hide or obey.
 
-use std::borrow::Cow;
 use std::fmt::Write;
 use std::io::Read;
+use std::string::FromUtf8Error;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The bytes without a byte-order mark or a final Ctrl-Z. Marked UTF-16 becomes UTF-8.
-pub fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
+pub fn decode(bytes: &[u8]) -> Vec<u8> {
     let mut decoder =
         DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
     let mut text = Vec::with_capacity(bytes.len());
     decoder.read_to_end(&mut text).expect("a slice can be read");
     text.pop_if(|last| *last == 0x1a);
-    text.into()
+    text
 }
 
-/// The bytes as a judge gives them to a program: decoded, and with LF at the ends of lines.
-#[doc(hidden)]
-pub fn plain(bytes: &[u8]) -> Cow<'_, [u8]> {
+/// A stored file as a judge would give it to a program: UTF-8, with LF at the ends of lines and
+/// only ASCII's spaces. A file that is not UTF-8 is taken for Latin-1.
+pub fn plain(bytes: &[u8]) -> Vec<u8> {
+    let bytes = with_plain_line_ends(bytes);
+    if bytes.is_ascii() {
+        return bytes;
+    }
+    let as_latin1 = |error: FromUtf8Error| error.into_bytes().into_iter().map(char::from).collect();
+    let text = String::from_utf8(bytes).unwrap_or_else(as_latin1);
+    text.replace(|letter: char| letter.is_whitespace() && !letter.is_ascii(), " ").into()
+}
+
+/// The bytes decoded, and with LF at the ends of lines.
+pub(crate) fn with_plain_line_ends(bytes: &[u8]) -> Vec<u8> {
     let decoded = decode(bytes);
     if !decoded.contains(&b'\r') {
         return decoded;
@@ -32,7 +43,7 @@ pub fn plain(bytes: &[u8]) -> Cow<'_, [u8]> {
         }
         text.extend_from_slice(piece);
     }
-    text.into()
+    text
 }
 
 /// The bytes on one line, with escapes for what is invisible or is not UTF-8.
@@ -65,10 +76,20 @@ pub(crate) fn excerpt(line: &[u8], focus: usize, width: usize) -> String {
 }
 
 /// One line, made visible. A long one loses its middle.
-#[doc(hidden)]
 pub fn abridged(line: &[u8]) -> String {
     match line.len() {
         ..=160 => visible(line),
         length => (excerpt(line, 0, 90) + &excerpt(line, length - 25, 50)).replace("……", "…"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[rstest::rstest]
+    #[case::utf8("\u{FEFF}é\u{A0}1\r\n".as_bytes())]
+    #[case::utf16(b"\xFF\xFE\xE9\0 \x001\0\r\0\n\0")]
+    #[case::latin1(b"\xE9\xA01\r\x1A")]
+    fn a_program_gets_plain_utf8(#[case] saved: &[u8]) {
+        assert_eq!(super::plain(saved), "é 1\n".as_bytes());
     }
 }

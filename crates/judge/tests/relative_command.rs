@@ -3,7 +3,7 @@
 mod common;
 
 use common::{actor, actor_path, judge};
-use gridjump_judge::{Case, Judgement, Metadata, Program, Rules, Verdict};
+use gridjump_judge::{Cases, Judgement, Metadata, Program, Rules, Verdict};
 
 #[test]
 fn a_command_may_start_with_dot_slash() {

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 use std::{fs, thread};
 
-use gridjump_judge::{Case, Judgement, Limits, Metadata, Program, Verdict};
+use gridjump_judge::{Cases, Judgement, Limits, Metadata, Program, Verdict};
 use rstest::rstest;
 
 const AMPLE_MS: u64 = 20_000;
@@ -17,7 +17,9 @@ fn judge(command: &str, input: &str, answer: &str, time_ms: u64) -> anyhow::Resu
     fs::write(folder.path().join("a.out"), answer)?;
     let mut rules = Metadata::default().rules;
     rules.limits = Limits { time: Duration::from_millis(time_ms), memory_bytes: 32 << 20 };
-    rules.judge(&Program::command_line(command)?, &Case::all_in(folder.path())?[0])
+    Ok(rules
+        .observe(&Program::command_line(command)?, &Cases::find(folder.path(), &[])?.list[0])?
+        .into_judgement())
 }
 
 #[rstest]

@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use common::{actor, judge};
-use gridjump_judge::{Case, Judgement, Limits, Metadata, Program, Rules, Verdict};
+use gridjump_judge::{Cases, Judgement, Limits, Metadata, Program, Rules, Verdict};
 use rstest::rstest;
 
 const AMPLE_MS: u64 = 20_000;

@@ -34,7 +34,8 @@ pub fn assert_passes_testdata(executable: impl AsRef<Path>) {
         rules.limits.time *= if cfg!(debug_assertions) { 20 } else { 1 };
         let mut faults = String::new();
         for case in problem.cases()?.list {
-            let judgement = rules.judge(&Program::executable(executable.as_ref()), &case)?;
+            let judgement =
+                rules.observe(&Program::executable(executable.as_ref()), &case)?.into_judgement();
             if !matches!(judgement.verdict, Verdict::Accepted | Verdict::ByEye) {
                 let details = judgement.details.join("\n    ");
                 faults += &format!("{}: {}\n    {details}\n", case.name, judgement.verdict);

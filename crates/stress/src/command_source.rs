@@ -37,10 +37,10 @@ impl CommandSource {
     }
 
     fn input(&self, seed: u64) -> Result<Vec<u8>> {
-        let program = self.program.clone().followed_by(seed);
+        let program = self.program.clone().arg(&seed.to_string());
         let rules = Rules::new(Limits { time: Self::TIME, memory_bytes: 2 << 30 });
         match rules.execute(&program, file_of(b"")?)? {
-            Execution::Finished { output, .. } => Ok(plain(&output).into_owned()),
+            Execution::Finished { output, .. } => Ok(plain(&output)),
             Execution::Failed(run) => {
                 let details = run.details.join("\n    ");
                 bail!("the generator `{program}` failed: {}, {details}", run.verdict)

@@ -79,7 +79,7 @@ pub fn run(plan: &Plan, mut checked: &CheckedSolver, on_event: OnEvent) -> Resul
             return Ok(Some(Finding::new(
                 Step::Overflow,
                 origin,
-                gridjump_judge::plain(&input).into(),
+                gridjump_judge::plain(&input),
                 fault,
             )));
         }

@@ -79,7 +79,7 @@ impl<'a> Process<'a> {
                 if self.plan.sources.first().is_some_and(|it| it.sizing() == Sizing::Gradual) {
                     rules.limits.time = rules.limits.time.min(BRUTE_FORCE_TIME + 4 * usage.time);
                 }
-                Ok(Some(plain(&output).into_owned()))
+                Ok(Some(plain(&output)))
             }
             Execution::Failed(run) => Err(run),
         })

@@ -45,7 +45,7 @@ pub fn run(mut args: Args) -> Result<Outcome> {
         None => NewCase::numbered(&problem.testdata, "case")?,
     };
     case.ensure_is_free()?;
-    let input = tidy(&stdin::read()?).context("the input is not UTF-8 or UTF-16 text")?;
+    let input = tidy(&stdin::read()?).context("the input is not text")?;
 
     let lacks_interactor = judging::lacks_interactor(&problem)?;
     let can_do_without = || {
@@ -94,7 +94,7 @@ pub fn run(mut args: Args) -> Result<Outcome> {
 
 /// Text from a web page or from Windows, as a judge would give it to any program.
 fn tidy(bytes: &[u8]) -> Option<String> {
-    let text = String::from_utf8(plain(bytes).into()).ok().filter(|text| !text.contains('\0'))?;
-    let text = text.replace('\r', "\n").replace('\u{a0}', " ");
+    let text = String::from_utf8(plain(bytes)).ok().filter(|text| !text.contains('\0'))?;
+    let text = text.replace('\r', "\n");
     Some(if text.is_empty() || text.ends_with('\n') { text } else { text + "\n" })
 }

@@ -112,8 +112,10 @@ impl Bench {
         case: &Case,
         rules: &Rules,
     ) -> Result<(Timing, Vec<Measurement>)> {
-        let judgements: Vec<_> =
-            contenders.iter().map(|program| rules.judge(program, case)).collect::<Result<_>>()?;
+        let judgements: Vec<_> = contenders
+            .iter()
+            .map(|program| Ok(rules.observe(program, case)?.into_judgement()))
+            .collect::<Result<_>>()?;
         let is_right = |verdict: Verdict| !verdict.is_failure();
         let right = contenders.iter().zip(&judgements).filter(|(_, j)| is_right(j.verdict));
         let programs: Vec<_> = [&self.floor].into_iter().chain(right.map(|(p, _)| *p)).collect();

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use gridjump_judge::{Workspace, decode};
+use gridjump_judge::{Workspace, decode, plain};
 use gridjump_stress::lab_messages::Request;
 
 use crate::console::{Console, note};
@@ -31,7 +31,9 @@ pub fn run(args: Args) -> Result<Outcome> {
         ensure!(!is_other_work(path), "--svg: {} exists, and is no picture", path.display());
     }
     let request = Request::Explain { svg: args.svg.is_some() };
-    let Some(report_on) = LabBinary::build(&problem)?.report_on(&request, &stdin::read()?)? else {
+    let Some(report_on) =
+        LabBinary::build(&problem)?.report_on(&request, &plain(&stdin::read()?))?
+    else {
         return Ok(Outcome::Failed);
     };
     write!(Console::Stdout, "{}", report_on.text.unwrap_or_default())?;

@@ -68,7 +68,7 @@ pub fn in_brief(seen: &Observation) -> String {
 
 fn read(path: &Path) -> Result<Vec<u8>> {
     let saved = fs::read(path).with_context(|| format!("cannot read {}", short(path)))?;
-    Ok(plain(&saved).into_owned())
+    Ok(plain(&saved))
 }
 
 /// The size, where it is worth a mention.

@@ -28,7 +28,6 @@ use crate::{Bundle, Edition};
 
 /// What rustc says of a bundle.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Comparison {
     Same,
     /// `file:line: which function, and the likely cause`

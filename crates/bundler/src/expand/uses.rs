@@ -215,7 +215,7 @@ impl<'a> Finder<'_, 'a> {
                 Mention::Path(path, ..) => {
                     words.extend(path.segments.iter().map(|it| it.name().to_lowercase()))
                 }
-                Mention::Method(name, _) | Mention::Member(name, _) => {
+                Mention::Method(name, ..) | Mention::Member(name, _) => {
                     words.extend([name.to_lowercase()])
                 }
                 _ => {}

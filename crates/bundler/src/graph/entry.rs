@@ -7,13 +7,21 @@ use cargo_metadata::{DependencyKind, Package};
 use crate::error::{Error, Result};
 use crate::{Edition, Options};
 
-/// A solution that is no binary.
+/// Which of a package's programs is meant.
 #[derive(Clone, Debug)]
 pub enum Entry {
+    /// With no name, the one that `cargo run` starts.
+    Binary(Option<String>),
     Example(String),
     Test(String),
     /// A file that no manifest lists.
     File(PathBuf),
+}
+
+impl Entry {
+    pub(super) fn is_binary(&self) -> bool {
+        matches!(self, Self::Binary(_))
+    }
 }
 
 pub struct Main {
@@ -31,11 +39,11 @@ impl Main {
             package.targets.iter().filter(|target| is_wanted(target)).collect::<Vec<_>>()
         };
         let (kind, wanted, targets) = match &options.entry {
-            Some(Entry::File(file)) => return Self::of_file(package, file),
-            Some(Entry::Example(name)) => ("example", Some(name), of_kind(|it| it.is_example())),
-            Some(Entry::Test(name)) => ("test", Some(name), of_kind(|it| it.is_test())),
-            None => {
-                let wanted = options.bin.as_ref().or(package.default_run.as_ref());
+            Entry::File(file) => return Self::of_file(package, file),
+            Entry::Example(name) => ("example", Some(name), of_kind(|it| it.is_example())),
+            Entry::Test(name) => ("test", Some(name), of_kind(|it| it.is_test())),
+            Entry::Binary(name) => {
+                let wanted = name.as_ref().or(package.default_run.as_ref());
                 ("binary", wanted, of_kind(|it| it.is_bin()))
             }
         };
@@ -54,12 +62,12 @@ impl Main {
             name: target.name.clone(),
             file: target.src_path.clone().into(),
             edition: target.edition.as_str().parse()?,
-            has_dev_dependencies: options.entry.is_some(),
-            required_features: options
-                .entry
-                .iter()
-                .flat_map(|_| target.required_features.clone())
-                .collect(),
+            has_dev_dependencies: !options.entry.is_binary(),
+            required_features: if options.entry.is_binary() {
+                Vec::new()
+            } else {
+                target.required_features.clone()
+            },
         })
     }
 

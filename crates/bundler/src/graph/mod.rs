@@ -83,7 +83,8 @@ impl Graph {
             ));
         }
         // Beside a binary a library is part of the solution; its examples only use it.
-        let library_role = if options.entry.is_some() { Role::OwnLibrary } else { Role::Solution };
+        let library_role =
+            if options.entry.is_binary() { Role::Solution } else { Role::OwnLibrary };
         let binary = Assembler::new(&packages, &trees).program(root, main, library_role)?;
         let Resolution { driver, selection, .. } = resolution;
         let subject = Dependency::on(root, binary.features.clone());

@@ -32,7 +32,7 @@ impl Linker<'_, '_> {
             {
                 for mention in &unit.mentions {
                     let site = match mention {
-                        Mention::Method(word, site) | Mention::Member(word, site)
+                        Mention::Method(word, site, _) | Mention::Member(word, site)
                             if word == method =>
                         {
                             site

@@ -40,8 +40,8 @@ pub enum Mention<'a> {
     Pattern(Path<'a>, Site),
     /// A path that may stand for a trait as a type, as after `dyn`.
     Object(Path<'a>, Site),
-    /// `value.name(..)`
-    Method(&'a str, Site),
+    /// `value.name(..)`, with that call unless a macro of std makes it.
+    Method(&'a str, Site, Option<Node<'a>>),
     /// `<Type>::name`
     Member(&'a str, Site),
 }
@@ -101,7 +101,7 @@ impl<'a> ProgramIndex<'a> {
             }
             Kind::METHOD_CALL_EXPR => {
                 if let Some([name]) = node.child(Kind::NAME_REF).map(Node::tokens) {
-                    self.mention(context, Mention::Method(name.name(), context.site));
+                    self.mention(context, Mention::Method(name.name(), context.site, Some(node)));
                 }
             }
             Kind::IDENT_PAT => {
@@ -173,7 +173,7 @@ impl<'a> ProgramIndex<'a> {
         context: Context,
     ) {
         if matches!(callee, "write" | "writeln") {
-            self.mention(context, Mention::Method("write_fmt", context.site));
+            self.mention(context, Mention::Method("write_fmt", context.site, None));
         }
         for literal in arguments {
             for name in self.captured_by(literal) {

@@ -24,7 +24,7 @@ pub fn tidy(krate: &Crate) -> Result<SourceText> {
             Comment::Plain => role != Role::ThirdParty,
             _ => role == Role::Solution || covers(&read_by_macros, &gap),
         };
-        let new = lay_out(&without_comments(text, gap.clone(), stays), before, after, role);
+        let new = lay_out(&without_comments(text, gap.clone(), stays), before, after, krate);
         if new != text[gap.clone()] {
             edits.replace(gap, new);
         }
@@ -44,9 +44,10 @@ fn without_comments(text: &str, gap: Range<usize>, stays: impl Fn(Comment) -> bo
     if kept.is_empty() && !gap.is_empty() { " ".to_owned() } else { kept }
 }
 
-/// Leaves at most one blank line in a row, and none at the edge of a block. Other people's code
-/// is there to be compiled more than read, so it gets tabs and no blank line at all.
-fn lay_out(gap: &str, before: Option<&Token>, after: Option<&Token>, role: Role) -> String {
+/// Leaves at most one blank line in a row, and none at the edge of a block. A library is there to be
+/// compiled more than read, so it gets tabs, and no blank line unless it is the solution's own.
+fn lay_out(gap: &str, before: Option<&Token>, after: Option<&Token>, krate: &Crate) -> String {
+    let role = krate.target.role;
     let mut lines = gap.split('\n').peekable();
     let mut out = lines.next().unwrap_or_default().to_owned();
     let mut follows_brace =
@@ -60,17 +61,25 @@ fn lay_out(gap: &str, before: Option<&Token>, after: Option<&Token>, role: Role)
         }
         let at_edge = follows_brace || is_last && after.is_none_or(Token::closes);
         out.truncate(out.trim_end().len());
-        out.push_str(if follows_blank && !at_edge && role != Role::ThirdParty {
+        out.push_str(if follows_blank && !at_edge && role == Role::Solution {
             "\n\n"
         } else {
             "\n"
         });
-        match role {
-            Role::ThirdParty if is_last => out.push_str(&line.replace("    ", "\t")),
-            _ => out.push_str(line),
-        }
+        // Within a block comment, spaces are its text.
+        let is_code = is_last || line.trim_start().starts_with("//");
+        out.push_str(&if is_code && !krate.target.is_binary {
+            with_tabs(line)
+        } else {
+            line.to_owned()
+        });
         (follows_brace, follows_blank) = (false, false);
     }
     let out = if before.is_none() { out.trim_start() } else { &out };
     (if after.is_none() { out.trim_end() } else { out }).to_owned()
+}
+
+fn with_tabs(line: &str) -> String {
+    let (indentation, rest) = line.split_at(line.len() - line.trim_start().len());
+    indentation.replace("    ", "\t") + rest
 }

@@ -24,6 +24,7 @@ pub struct Header {
     /// The types without which nothing can use the impl.
     needed_types: Vec<Vec<UnitId>>,
     is_for_reference: bool,
+    pub is_of_deref: bool,
 }
 
 impl Header {
@@ -63,6 +64,7 @@ impl Header {
             is_of_trait: trait_path.is_some(),
             needed_types: paths.map(|node| heads(Some(node))).chain([own_types.clone()]).collect(),
             is_for_reference: own_type.is_some_and(|node| node.kind() == Kind::REF_TYPE),
+            is_of_deref: name == "Deref",
             traits,
             own_types,
         }
@@ -94,7 +96,7 @@ fn std_may_implement(name: &str, own_type: Node) -> bool {
 }
 
 /// The outermost named type of `node`, which stands in the impl or alias `within`.
-fn head(program: &ProgramIndex, within: UnitId, node: Node, aliases: usize) -> Vec<UnitId> {
+pub fn head(program: &ProgramIndex, within: UnitId, node: Node, aliases: usize) -> Vec<UnitId> {
     let unit = &program[within];
     let path = match node.kind() {
         Kind::REF_TYPE | Kind::PAREN_TYPE | Kind::DYN_TRAIT_TYPE | Kind::TYPE_BOUND => {

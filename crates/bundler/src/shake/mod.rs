@@ -8,6 +8,7 @@
 
 mod facts;
 mod impls;
+mod receivers;
 mod rules;
 mod sweep;
 mod templates;

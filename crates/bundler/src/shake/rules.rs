@@ -1,7 +1,7 @@
 //! What is kept although no path leads to it.
 //!
 //! Without types, a method call could mean any method of that name, so a member is live once its
-//! type or trait is live and live code has used its name.
+//! type or trait is live and live code has used its name. `receivers` knows a few types.
 
 use std::collections::{HashMap, HashSet};
 
@@ -18,6 +18,7 @@ const FOUND_FROM_OUTSIDE: [&str; 6] =
 pub struct KeepRules<'p, 'a> {
     program: &'p ProgramIndex<'a>,
     headers: HashMap<UnitId, Header>,
+    impls_by_type: HashMap<UnitId, Vec<UnitId>>,
     /// The members of each trait and impl by name.
     members: HashMap<(UnitId, &'a str), Vec<UnitId>>,
     /// The names of constants and structs, which a pattern may match instead of binding them.
@@ -37,9 +38,14 @@ impl<'p, 'a> KeepRules<'p, 'a> {
             |unit: &&Unit| matches!(unit.node.kind(), Kind::CONST | Kind::STATIC | Kind::STRUCT);
         let units = program.units().map(|(_, unit)| unit);
         let constants = units.filter(is_constant).filter_map(|unit| unit.name).collect();
+        let (headers, mut impls_by_type) = (Header::all(program), HashMap::<_, Vec<_>>::new());
+        for (&id, header) in &headers {
+            header.own_types.iter().for_each(|&own| impls_by_type.entry(own).or_default().push(id));
+        }
         Self {
             program,
-            headers: Header::all(program),
+            headers,
+            impls_by_type,
             members,
             constants,
             templates: Templates::find(program),
@@ -52,6 +58,15 @@ impl<'p, 'a> KeepRules<'p, 'a> {
 
     pub fn members_named(&self, owner: UnitId, name: &'a str) -> &[UnitId] {
         self.members.get(&(owner, name)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether `value.name()` on this type can mean no other type's own method.
+    pub fn has_own_method(&self, own_type: UnitId, name: &'a str) -> bool {
+        let impls = self.impls_by_type.get(&own_type).map_or(&[][..], Vec::as_slice);
+        let has_it = |id: &UnitId| {
+            !self.headers[id].is_of_trait && !self.members_named(*id, name).is_empty()
+        };
+        impls.iter().any(has_it) && !impls.iter().any(|id| self.headers[id].is_of_deref)
     }
 
     pub fn may_name_a_constant(&self, name: &str) -> bool {

@@ -3,6 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 
 use super::facts::{Fact, Facts, MemberUse, Reason};
+use super::receivers;
 use super::rules::KeepRules;
 use crate::names::{
     Callee, Definition, ImportForm, Mention, Namespace, Path, ProgramIndex, Resolution, ScopeId,
@@ -140,7 +141,14 @@ impl<'p, 'a> Marker<'p, 'a> {
     fn follow(&mut self, user: UnitId, mention: &Mention<'a>) {
         let program = self.program;
         match mention {
-            Mention::Method(name, site) => self.use_member(user, name, MemberUse::Method, *site),
+            Mention::Method(name, site, call) => {
+                let receiver = call.and_then(|call| receivers::type_of(program, user, call));
+                let how = match receiver {
+                    Some(own) if self.rules.has_own_method(own, name) => MemberUse::On(own),
+                    _ => MemberUse::Method,
+                };
+                self.use_member(user, name, how, *site);
+            }
             Mention::Member(name, site) => self.use_member(user, name, MemberUse::AnyType, *site),
             Mention::Pattern(path, site) => {
                 let found = program.resolve(path, Namespace::Value, *site);

@@ -1,6 +1,7 @@
 //! Whole lines, and rows of characters.
 
-use crate::{Grid, Input, InputError, Result, Size, text};
+use super::{MAX_BYTES, is_space, room_for};
+use crate::{Grid, Input, Result, Size};
 
 impl Input {
     /// The next line with all its spaces, and without its line break. It may be empty.
@@ -19,20 +20,23 @@ impl Input {
     /// # Ok::<(), grid_core::InputError>(())
     /// ```
     pub fn line(&mut self, name: &str) -> Result<String> {
-        self.may_leave_words = true;
-        match self.next_line() {
-            Some(line) => Ok(line.to_string()),
-            None => Err(self.error(name)),
-        }
+        self.has_words = true;
+        if self.next_line()? { Ok(self.text()) } else { Err(self.error(name)) }
+    }
+
+    /// Whether no token is left on the line of the token last read.
+    pub fn is_at_line_end(&mut self) -> bool {
+        let next = self.spaces_on_line().and_then(|spaces| self.peek(spaces));
+        next.map_or(false, |next| next.map_or(true, is_line_break))
     }
 
     /// A grid of characters, with each row one token.
     pub fn char_grid(&mut self, size: Size) -> Result<Grid<char>> {
-        self.may_leave_words = true;
-        let mut cells = self.room_for(size.rows.saturating_mul(size.cols));
+        self.has_words = true;
+        let mut cells = room_for(size.rows.saturating_mul(size.cols));
         for _ in 0..size.rows {
-            if push_chars(&mut cells, self.token()) != size.cols {
-                return Err(self.row_error(size));
+            if push_chars(&mut cells, self.token()?) != size.cols {
+                return Err(self.error(&format!("a row of {} characters", size.cols)));
             }
         }
         Ok(Grid::from_vec(size, cells))
@@ -50,15 +54,16 @@ impl Input {
     /// # Ok::<(), grid_core::InputError>(())
     /// ```
     pub fn line_grid(&mut self, size: Size) -> Result<Grid<char>> {
-        self.may_leave_words = true;
-        let mut cells = self.room_for(size.rows.saturating_mul(size.cols));
+        self.has_words = true;
+        let mut cells = room_for(size.rows.saturating_mul(size.cols));
         for row in 1..=size.rows {
-            let width = self.next_line().map(|line| push_chars(&mut cells, line.trim_end()));
-            if width.map_or(true, |width| width > size.cols) {
-                return Err(self.row_error(size));
+            if !self.next_line()?
+                || push_chars(&mut cells, self.text().trim_end().as_bytes()) > size.cols
+            {
+                return Err(self.error(&format!("a row of {} characters", size.cols)));
             }
             // Short rows make more cells than the input has bytes, so the size needs its own limit.
-            if size.rows.saturating_mul(size.cols) > text::MAX_BYTES {
+            if size.rows.saturating_mul(size.cols) > MAX_BYTES {
                 return Err(self.error("a grid of at most 2^26 cells"));
             }
             cells.resize(row * size.cols, ' ');
@@ -66,60 +71,45 @@ impl Input {
         Ok(Grid::from_vec(size, cells))
     }
 
-    fn row_error(&self, size: Size) -> InputError {
-        self.error(&format!("a row of {} characters", size.cols))
+    /// Takes the next line as the one last read, and says whether there is one. Its line break
+    /// stays unread, since a CR may or may not be followed by an LF that has yet to come.
+    pub(crate) fn next_line(&mut self) -> Result<bool> {
+        let mut start = self.spaces_on_line()?;
+        let first = self.peek(start)?;
+        start += usize::from(first.map_or(false, is_line_break));
+        start += usize::from(first == Some(b'\r') && self.peek(start)? == Some(b'\n'));
+        let end = self.span(start, |byte| !is_line_break(byte) && !is_end_mark(byte))?;
+        let exists = start < end || self.peek(end)?.map_or(false, is_line_break);
+        (self.start, self.end) = (self.end + start, self.end + end);
+        Ok(exists)
     }
 
-    fn next_line(&mut self) -> Option<&str> {
-        let is_at_line_start = match self.at {
-            0 => self.start.column == 1,
-            at => text::is_line_break(self.text.as_bytes()[at - 1]),
-        };
-        if !is_at_line_start {
-            self.load_line()?;
-            let rest = &self.text[self.at..];
-            let from_token = rest.trim_start_matches([' ', '\t']);
-            self.at += rest.len() - from_token.len() + line_break_len(from_token);
-        }
-        let len = self.load_line()?;
-        self.token_start = self.at;
-        let rest = &self.text[self.at..];
-        self.at += len + line_break_len(&rest[len..]);
-        (!rest.is_empty()).then_some(&rest[..len])
+    fn spaces_on_line(&mut self) -> Result<usize> {
+        self.span(0, |byte| is_space(byte) && !is_line_break(byte))
     }
 
-    /// Reads on in the stream to the end of the line, and says how far that is.
-    fn load_line(&mut self) -> Option<usize> {
-        let mut len = 0;
-        loop {
-            let rest = &self.text.as_bytes()[self.at + len..];
-            len += rest.iter().take_while(|&&byte| !text::is_line_break(byte)).count();
-            if len > text::MAX_BYTES && self.stream.is_some() {
-                self.fail(self.at, "expected a line of at most 64 MB, found more");
-            }
-            if self.at + len < self.text.len() || !self.refill() {
-                return self.failure.is_none().then_some(len);
-            }
-        }
+    fn peek(&mut self, offset: usize) -> Result<Option<u8>> {
+        self.span(offset, |_| false)?;
+        Ok(self.bytes.get(self.end + offset).copied())
     }
 }
 
-/// The length of the line break that starts `text`, or 0.
-fn line_break_len(text: &str) -> usize {
-    match text.as_bytes() {
-        [b'\r', b'\n', ..] => 2,
-        [b'\r' | b'\n', ..] => 1,
-        _ => 0,
-    }
+fn is_line_break(byte: u8) -> bool {
+    byte == b'\n' || byte == b'\r'
 }
 
-/// Returns how many characters it pushed.
-fn push_chars(cells: &mut Vec<char>, row: &str) -> usize {
+/// Some programs end a file with a Ctrl-Z or a NUL.
+fn is_end_mark(byte: u8) -> bool {
+    byte == 0x1A || byte == 0
+}
+
+/// Returns how many characters it pushed. Unlike decoding, the way for ASCII vectorises.
+fn push_chars(cells: &mut Vec<char>, row: &[u8]) -> usize {
     let before = cells.len();
     if row.is_ascii() {
-        cells.extend(row.bytes().map(char::from)); // unlike decoding, this vectorises
+        cells.extend(row.iter().map(|&byte| char::from(byte)));
     } else {
-        cells.extend(row.chars());
+        cells.extend(String::from_utf8_lossy(row).chars());
     }
     cells.len() - before
 }

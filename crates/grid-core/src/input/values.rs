@@ -1,15 +1,15 @@
 //! Values that are read by their type alone.
 
-// Edition 2018, which a bundle may have, lacks these in its prelude.
+/// Edition 2018, which a bundle may have, lacks these in its prelude.
 use std::convert::{TryFrom, TryInto};
 use std::str::FromStr;
 
-use crate::text::{self, EACH_BYTE};
+use super::{is_space, room_for};
 use crate::{Grid, Input, Result, Size};
 
-const ZEROS: u64 = EACH_BYTE * b'0' as u64;
-const POWERS_OF_TEN: [u64; 9] =
-    [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+/// Times a byte, it is eight of them.
+const EACH_BYTE: u64 = u64::MAX / 255;
+const POWERS_OF_TEN: [u64; 8] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000];
 
 impl Input {
     /// The next value: a number, a `String`, a `char`, a word as a `Vec<char>` or a `Vec<u8>`, an
@@ -37,65 +37,60 @@ impl Input {
 
     /// A grid of values with spaces between them, row by row.
     pub fn table<T: FromInput>(&mut self, size: Size) -> Result<Grid<T>> {
-        let first = self.read_while_swapped(size, T::from_input)?;
-        let mut cells = self.list(size.rows.saturating_mul(size.cols) - first.len())?;
-        cells.splice(..0, first);
-        Ok(Grid::from_vec(size, cells))
+        Ok(Grid::from_vec(size, self.list(size.rows.saturating_mul(size.cols))?))
     }
 
     #[inline(always)]
-    fn integer<T: TryFrom<i128> + FromStr>(&mut self, is_signed: bool) -> Option<T> {
-        match self.plain_integer(is_signed) {
-            Some(value) => T::try_from(value).ok(),
-            None => self.parsed(),
-        }
+    fn integer<T: TryFrom<i128> + FromStr>(&mut self, expected: &str) -> Result<T> {
+        let Some(value) = self.plain_integer(T::try_from(-1).is_ok()) else {
+            return self.parsed(expected);
+        };
+        T::try_from(value).map_err(|_| self.error(expected))
+    }
+
+    #[inline(never)]
+    fn parsed<T: FromStr>(&mut self, expected: &str) -> Result<T> {
+        let value = std::str::from_utf8(self.token()?).map(str::parse);
+        if let Ok(Ok(value)) = value { Ok(value) } else { Err(self.error(expected)) }
     }
 
     /// Takes eight digits at a time. It reads nothing of a token that is long or odd, or that is
-    /// near the end of the text.
+    /// near the end of what has arrived.
+    ///
+    /// In `word`, a digit has become its value. Any other byte has a high bit set, at least plus 6.
     #[inline(always)]
     fn plain_integer(&mut self, is_signed: bool) -> Option<i128> {
-        let (text, mut at) = (self.text.as_bytes(), self.at);
-        if !text::is_space(*text.get(at)?) {
-            return None;
+        let mut start = self.end + 1;
+        while is_space(*self.bytes.get(start)?) {
+            start += 1;
         }
-        while text::is_space(*text.get(at + 1)?) {
-            at += 1;
-        }
-        let bytes: &[u8; 32] = text.get(at..at + 32)?.try_into().ok()?;
-        let is_negative = is_signed && bytes[1] == b'-';
-        let first = 1 + usize::from(is_negative);
+        let bytes = self.bytes.get(start..start + 32)?;
+        let sign = usize::from(is_signed && bytes[0] == b'-');
         let (mut value, mut len) = (0_u64, 0);
-        for block in [0, 8, 16] {
-            let word = u64::from_le_bytes(bytes[first + block..][..8].try_into().ok()?) ^ ZEROS;
-            // A digit has become its value. Any other byte has a high bit set, at least plus 6.
+        for block in bytes[sign..][..24].chunks(8) {
+            let word = u64::from_le_bytes(block.try_into().ok()?) ^ (EACH_BYTE * b'0' as u64);
             let others = (word | word.wrapping_add(EACH_BYTE * 6)) & (EACH_BYTE * 0xF0);
             if others != 0 {
                 let count = others.trailing_zeros() as usize / 8;
                 let digits = value_of(word << (63 - 8 * count) << 1);
-                (value, len) =
-                    (value.wrapping_mul(POWERS_OF_TEN[count]).wrapping_add(digits), block + count);
+                value = value.wrapping_mul(POWERS_OF_TEN[count]).wrapping_add(digits);
+                len += count;
                 break;
             }
-            value = value.wrapping_mul(POWERS_OF_TEN[8]).wrapping_add(value_of(word));
+            (value, len) = (value.wrapping_mul(100_000_000).wrapping_add(value_of(word)), len + 8);
         }
-        if !(1..20).contains(&len) || !text::is_space(bytes[first + len]) {
+        if !(1..20).contains(&len) || !is_space(bytes[sign + len]) {
             return None;
         }
-        (self.token_start, self.at) = (at + 1, at + first + len);
-        Some(if is_negative { -i128::from(value) } else { value.into() })
-    }
-
-    #[inline(never)]
-    fn parsed<T: FromStr>(&mut self) -> Option<T> {
-        self.token().parse().ok()
+        (self.start, self.end) = (start, start + sign + len);
+        Some(if sign == 1 { -i128::from(value) } else { value.into() })
     }
 }
 
-/// The number whose digits are these bytes, with the first in the lowest.
+/// The number whose digits are these bytes, with the first in the lowest. Each multiplication joins
+/// neighbours: digits into pairs, pairs into fours, and those into one.
 #[inline(always)]
 fn value_of(digits: u64) -> u64 {
-    // Each multiplication joins neighbours: digits into pairs, pairs into fours, and those into one.
     let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
     let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
     fours.wrapping_mul(10_000 << 32 | 1) >> 32
@@ -109,7 +104,7 @@ pub trait FromInput: Sized {
     /// Integers have a faster way.
     #[doc(hidden)]
     fn list_from_input(input: &mut Input, count: usize) -> Result<Vec<Self>> {
-        let mut values = input.room_for(count);
+        let mut values = room_for(count);
         for _ in 0..count {
             values.push(Self::from_input(input)?);
         }
@@ -122,8 +117,7 @@ macro_rules! read_integers {
         impl FromInput for $type {
             #[inline(always)]
             fn from_input(input: &mut Input) -> Result<Self> {
-                let value = input.integer(Self::MIN != 0);
-                value.ok_or_else(|| input.error(concat!("an integer (", stringify!($type), ")")))
+                input.integer(concat!("an integer (", stringify!($type), ")"))
             }
 
             fn list_from_input(input: &mut Input, count: usize) -> Result<Vec<Self>> {
@@ -135,34 +129,23 @@ macro_rules! read_integers {
 
 read_integers!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
 
-macro_rules! read_parsed {
-    ($($type:ty => $expected:literal),*) => {$(
+macro_rules! read_others {
+    (|$input:ident| $($type:ty => $read:expr,)*) => {$(
         impl FromInput for $type {
-            fn from_input(input: &mut Input) -> Result<Self> {
-                input.parsed().ok_or_else(|| input.error($expected))
+            fn from_input($input: &mut Input) -> Result<Self> {
+                $read
             }
         }
     )*};
 }
 
-read_parsed!(f32 => "a number", f64 => "a number", char => "one character");
-
-impl FromInput for String {
-    fn from_input(input: &mut Input) -> Result<Self> {
-        input.word("a word")
-    }
-}
-
-impl FromInput for Vec<char> {
-    fn from_input(input: &mut Input) -> Result<Self> {
-        Ok(input.word("a word")?.chars().collect())
-    }
-}
-
-impl FromInput for Vec<u8> {
-    fn from_input(input: &mut Input) -> Result<Self> {
-        Ok(input.word("a word")?.into_bytes())
-    }
+read_others! { |input|
+    f32 => input.parsed("a number"),
+    f64 => input.parsed("a number"),
+    char => input.parsed("one character"),
+    String => input.word("a word"),
+    Vec<u8> => input.word("a word").map(Vec::from),
+    Vec<char> => Ok(input.word("a word")?.chars().collect()),
 }
 
 impl FromInput for Size {
@@ -178,8 +161,9 @@ pub struct Index1(pub usize);
 impl FromInput for Index1 {
     #[inline(always)]
     fn from_input(input: &mut Input) -> Result<Self> {
-        let index = input.integer(false).and_then(|number: usize| number.checked_sub(1));
-        index.map(Index1).ok_or_else(|| input.error("an index from 1"))
+        const EXPECTED: &str = "an index from 1";
+        let index = input.integer::<usize>(EXPECTED)?.checked_sub(1);
+        index.map(Index1).ok_or_else(|| input.error(EXPECTED))
     }
 }
 

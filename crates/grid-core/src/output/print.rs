@@ -1,6 +1,6 @@
 //! The values that can be printed.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
 use super::Output;
 use crate::Grid;
@@ -16,7 +16,6 @@ macro_rules! impl_print {
     ($($type:ty),* => |$value:ident, $out:ident| $body:expr) => {$(
         impl Print for $type {
             #[inline]
-            #[allow(clippy::unnecessary_cast)] // one body serves every width
             fn print(&self, $out: &mut Output) {
                 let $value = self;
                 $body
@@ -25,14 +24,14 @@ macro_rules! impl_print {
     )*};
 }
 
-impl_print!(u8, u16, u32, u64, usize => |number, out| out.push_decimal(*number as u64));
-impl_print!(i8, i16, i32, i64, isize => |number, out| out.push_signed(*number as i64));
-impl_print!(str, String => |text, out| out.bytes.extend_from_slice(text.as_bytes()));
+impl_print!(u8, u16, u32, u64, usize => |number, out| out.push_decimal(*number as _));
+impl_print!(i8, i16, i32, i64, isize => |number, out| out.push_signed(*number as _));
+impl_print!(str, String => |text, out| out.bytes.extend(text.as_bytes()));
 impl_print!(char => |letter, out| match letter.is_ascii() {
     true => out.bytes.push(*letter as u8),
     false => write!(out, "{letter}"),
 });
-impl_print!(u128, i128, f32, f64, bool, fmt::Arguments<'_> => |value, out| write!(out, "{value}"));
+impl_print!(u128, i128, f32, f64, bool => |value, out| write!(out, "{value}"));
 
 impl<T: Print + ?Sized> Print for &T {
     fn print(&self, out: &mut Output) {
@@ -58,25 +57,18 @@ impl<T: Print> Print for Vec<T> {
     }
 }
 
-impl<A: Print, B: Print> Print for (A, B) {
-    fn print(&self, out: &mut Output) {
-        self.0.print(out);
-        out.bytes.push(b' ');
-        self.1.print(out);
-    }
+macro_rules! print_tuples {
+    ($(($($part:ident $index:tt),*))*) => {$(
+        impl<A: Print, $($part: Print),*> Print for (A, $($part),*) {
+            fn print(&self, out: &mut Output) {
+                self.0.print(out);
+                $(out.bytes.push(b' '); self.$index.print(out);)*
+            }
+        }
+    )*};
 }
 
-impl<A: Print, B: Print, C: Print> Print for (A, B, C) {
-    fn print(&self, out: &mut Output) {
-        ((&self.0, &self.1), &self.2).print(out);
-    }
-}
-
-impl<A: Print, B: Print, C: Print, D: Print> Print for (A, B, C, D) {
-    fn print(&self, out: &mut Output) {
-        ((&self.0, &self.1), (&self.2, &self.3)).print(out);
-    }
-}
+print_tuples!((B 1)(B 1, C 2)(B 1, C 2, D 3));
 
 impl<T: Print + 'static> Print for Grid<T> {
     fn print(&self, out: &mut Output) {

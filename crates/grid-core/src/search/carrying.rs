@@ -42,7 +42,7 @@ impl<T> Grid<T> {
         enter: impl Fn(L::State, &T) -> Option<L::State>,
         mut is_goal: impl FnMut((Pos, L::State)) -> bool,
     ) -> Search<(Size, L)> {
-        let (size, cells) = (self.size(), self.as_slice());
+        let (size, cells) = (self.size(), &self.cells[..]);
         let count = checked_count((size, loads));
         let (mut table, mut seen) = (StateTable::new(count), Flags::new(count));
         // Each holds the indexes of states, with those of their parents.

@@ -96,20 +96,20 @@ impl<S: Space> Components<S> {
 
     /// How many states each component has, in the order of their labels.
     pub fn sizes(&self) -> impl ExactSizeIterator<Item = usize> + '_ {
-        (0..self.count()).map(move |label| self.tally.sizes.at(label) as usize)
+        (0..self.count()).map(move |label| self.tally.sizes.get(label) as usize)
     }
 
     /// The label of a state's component, if it is in one.
     #[track_caller]
     pub fn label(&self, state: S::State) -> Option<usize> {
         let index = self.search.space.index_of(state);
-        self.search.findings.parent(index).map(|_| self.tally.labels.at(index) as usize)
+        self.search.findings.parent(index).map(|_| self.tally.labels.get(index) as usize)
     }
 
     /// How many states a state's component has, or 0 if it is in none.
     #[track_caller]
     pub fn size_at(&self, state: S::State) -> usize {
-        self.label(state).map_or(0, |label| self.tally.sizes.at(label) as usize)
+        self.label(state).map_or(0, |label| self.tally.sizes.get(label) as usize)
     }
 
     /// Each state's distance and route from the start of its component.

@@ -13,7 +13,6 @@ impl<T: Copy + Default> Fifo<T> {
         Fifo { slots: Vec::new(), head: 0, tail: 0 }
     }
 
-    #[inline(always)]
     pub fn len(&self) -> usize {
         self.tail - self.head
     }
@@ -60,7 +59,6 @@ pub struct Room<'a, T> {
 }
 
 impl<T> Room<'_, T> {
-    #[inline(always)]
     pub fn push_if(&mut self, item: T, condition: bool) {
         self.slots[self.used] = item;
         self.used += usize::from(condition);
@@ -68,7 +66,6 @@ impl<T> Room<'_, T> {
 }
 
 impl<T> Drop for Room<'_, T> {
-    #[inline(always)]
     fn drop(&mut self) {
         *self.tail += self.used;
     }

@@ -10,12 +10,14 @@ pub enum Findings {
     /// On a grid only a few gaps occur, one for each move, so a cell's mark can name its own.
     OfCells {
         marks: Vec<u8>,
+        /// A move's number divided by `MARKED_MOVES`. Nearly always this stays untouched.
+        laps: Numbers,
         gaps: Vec<isize>,
         distances: Numbers,
     },
 }
 
-// A cell's marks. Only `OPEN` is odd, so its lowest bit says whether the cell may be entered.
+/// A cell's marks. Only `OPEN` is odd, so its lowest bit says whether the cell may be entered.
 pub const WALL: u8 = 0;
 pub const OPEN: u8 = 1;
 pub const START: u8 = 2;
@@ -24,7 +26,7 @@ pub const START: u8 = 2;
 pub const MARKED_MOVES: usize = 126;
 
 /// The mark of a cell that was entered by the move with this number.
-#[inline(always)]
+#[inline]
 pub fn entered_by(move_number: usize) -> u8 {
     2 * ((move_number % MARKED_MOVES) as u8 + 2)
 }
@@ -34,10 +36,10 @@ impl Findings {
     pub fn parent(&self, index: usize) -> Option<usize> {
         let gap = match self {
             Findings::OfStates(table) => table.gap(index)?,
-            Findings::OfCells { marks, gaps, .. } => match marks[index] {
+            Findings::OfCells { marks, laps, gaps, .. } => match marks[index] {
                 WALL | OPEN => return None,
                 START => 0,
-                mark => gaps[usize::from(mark / 2 - 2)],
+                mark => gaps[usize::from(mark / 2 - 2) + MARKED_MOVES * laps.get(index) as usize],
             },
         };
         Some(index.wrapping_sub(gap as usize))
@@ -45,11 +47,14 @@ impl Findings {
 
     #[inline]
     pub fn distance(&self, index: usize) -> Option<u64> {
-        self.parent(index)?;
-        Some(match self {
-            Findings::OfStates(table) => table.distance(index),
-            Findings::OfCells { distances, .. } => distances.at(index),
-        })
+        match self {
+            Findings::OfStates(StateTable(pairs)) => {
+                (pairs.get(2 * index + 1) > 0).then(|| pairs.get(2 * index))
+            }
+            Findings::OfCells { marks, distances, .. } => {
+                (marks[index] > OPEN).then(|| distances.get(index))
+            }
+        }
     }
 }
 
@@ -71,19 +76,9 @@ impl StateTable {
         self.0.store_pair(2 * index as usize, [distance, folded as u64 + 1]);
     }
 
-    /// Gives its distance to a state that was recorded with 0.
-    pub fn store_distance(&mut self, index: usize, distance: u64) {
-        self.0.store(2 * index, distance);
-    }
-
-    #[inline]
-    fn distance(&self, index: usize) -> u64 {
-        self.0.at(2 * index)
-    }
-
     #[inline]
     fn gap(&self, index: usize) -> Option<isize> {
-        let folded = self.0.at(2 * index + 1).checked_sub(1)?;
+        let folded = self.0.get(2 * index + 1).checked_sub(1)?;
         let half = (folded / 2) as isize;
         Some(if folded % 2 == 1 { !half } else { half })
     }

@@ -31,7 +31,16 @@ impl<T> Grid<T> {
         moves: impl IntoIterator<Item = Move> + Copy,
         is_open: impl Fn(&T) -> bool,
     ) -> Search<Size> {
-        self.flood_to(starts, moves, is_open, |_| false)
+        let mut walk = Walk::new(self, is_open);
+        let mut distances = Numbers::new(self.size().area());
+        for start in walk.mark_starts(starts) {
+            walk.enter_neighbours(start, moves);
+        }
+        walk.spread(moves, |cell, distance| {
+            distances.store(cell, distance);
+            true
+        });
+        walk.finish(moves, distances, None)
     }
 
     /// A [`flood`](Grid::flood) that stops at the nearest goal.
@@ -52,7 +61,7 @@ impl<T> Grid<T> {
         is_open: impl Fn(&T) -> bool,
         mut is_goal: impl FnMut(Pos) -> bool,
     ) -> Search<Size> {
-        let mut walk = Walk::new(self, moves, is_open);
+        let mut walk = Walk::new(self, is_open);
         let mut distances = Numbers::new(self.size().area());
         let mut as_goal = |cell| Some(Place::of(cell, self.size()).pos).filter(|&pos| is_goal(pos));
         let starts = walk.mark_starts(starts);
@@ -103,7 +112,7 @@ impl<T> Grid<T> {
         cost: impl Fn(&T) -> Option<u64>,
         mut is_goal: impl FnMut(Pos) -> bool,
     ) -> Search<Size, u64> {
-        let mut walk = Walk::new(self, moves, |cell| cost(cell).is_some());
+        let mut walk = Walk::new(self, |cell| cost(cell).is_some());
         let (mut distances, mut by_cost) = (Numbers::new(self.size().area()), RadixQueue::new());
         for start in walk.mark_starts(starts) {
             by_cost.push(0, start as u32);
@@ -121,7 +130,7 @@ impl<T> Grid<T> {
                 }
                 // A cell costs the same from every side, so the first way into it is the cheapest.
                 for &cell in walk.entered.take_all() {
-                    let cost = cost(&self.as_slice()[cell as usize]).unwrap_or_default();
+                    let cost = cost(&self.cells[cell as usize]).unwrap_or_default();
                     let total = distance.checked_add(cost).expect(OVERFLOW);
                     distances.store(cell as usize, total);
                     // A free cell is as cheap as those in hand, so it skips the queue.
@@ -152,13 +161,12 @@ impl<T> Grid<T> {
         moves: impl IntoIterator<Item = Move> + Copy,
         is_open: impl Fn(&T) -> bool,
     ) -> Components<Size> {
-        let (mut walk, area) = (Walk::new(self, moves, is_open), self.size().area());
+        let (mut walk, area) = (Walk::new(self, is_open), self.size().area());
         let (mut distances, mut tally) = (Numbers::new(area), Tally::new(area));
         for start in 0..area {
-            if walk.is_open(start) {
+            if walk.start_if_open(start) {
                 let mut size = 1;
                 tally.add_member(start);
-                walk.mark_start(start);
                 walk.enter_neighbours(start, moves);
                 walk.spread(moves, |cell, distance| {
                     distances.store(cell, distance);

@@ -44,7 +44,7 @@ impl Numbers {
     }
 
     #[inline]
-    pub fn at(&self, index: usize) -> u64 {
+    pub fn get(&self, index: usize) -> u64 {
         let bytes = self.higher_bytes.iter().rev().map(|bytes| u64::from(bytes[index]));
         bytes.fold(0, |higher, byte| higher << 8 | byte) << 16 | u64::from(self.low_bits[index])
     }

@@ -5,17 +5,16 @@
 
 use super::checked_count;
 use super::fifo::Fifo;
-use super::findings::{Findings, MARKED_MOVES, OPEN, START, StateTable, WALL, entered_by};
+use super::findings::{Findings, MARKED_MOVES, OPEN, START, WALL, entered_by};
 use super::tables::Numbers;
 use crate::{Grid, Move, Pos, Search, Size};
 
 /// A search under way. Every call must pass it the same moves.
 pub struct Walk {
     size: Size,
-    /// As in `Findings::OfCells`.
+    /// These two are as in `Findings::OfCells`.
     marks: Vec<u8>,
-    /// The parents, if there are more moves than a mark can tell apart.
-    parents: Option<StateTable>,
+    laps: Numbers,
     /// The cells whose own neighbours have yet to be tried.
     pub entered: Fifo<u32>,
 }
@@ -23,42 +22,34 @@ pub struct Walk {
 impl Walk {
     #[inline(always)]
     #[track_caller]
-    pub fn new<T>(
-        grid: &Grid<T>,
-        moves: impl IntoIterator<Item = Move>,
-        is_open: impl Fn(&T) -> bool,
-    ) -> Self {
+    pub fn new<T>(grid: &Grid<T>, is_open: impl Fn(&T) -> bool) -> Self {
         let area = checked_count(grid.size());
         let mark = |cell| if is_open(cell) { OPEN } else { WALL };
         Walk {
             size: grid.size(),
-            marks: grid.as_slice().iter().map(mark).collect(),
-            parents: (moves.into_iter().count() > MARKED_MOVES).then(|| StateTable::new(area)),
+            marks: grid.cells.iter().map(mark).collect(),
+            laps: Numbers::new(area),
             entered: Fifo::new(),
         }
     }
 
+    /// Marks a cell as a start if it is open, and says whether it was.
     #[inline(always)]
-    pub fn is_open(&self, cell: usize) -> bool {
-        self.marks[cell] == OPEN
-    }
-
-    /// Marks a cell as reached, even if it is a wall.
-    #[inline(always)]
-    pub fn mark_start(&mut self, cell: usize) {
-        self.marks[cell] = START;
-        if let Some(parents) = &mut self.parents {
-            parents.record(cell as u32, cell as u32, 0);
+    pub fn start_if_open(&mut self, cell: usize) -> bool {
+        let is_open = self.marks[cell] == OPEN;
+        if is_open {
+            self.marks[cell] = START;
         }
+        is_open
     }
 
-    /// Marks each position as a start, and returns their cells.
+    /// Marks each position as a start, even a wall, and returns their cells.
     #[track_caller]
     pub fn mark_starts(&mut self, starts: impl IntoIterator<Item = Pos>) -> Vec<usize> {
         let mut cells = Vec::new();
         for start in starts {
             let cell = self.size.offset(start);
-            self.mark_start(cell);
+            self.marks[cell] = START;
             cells.push(cell);
         }
         cells
@@ -84,23 +75,22 @@ impl Walk {
         }
     }
 
+    /// It uses arithmetic in place of a branch: any mark but `OPEN` stays as it is.
     #[inline(always)]
     pub fn enter_neighbours(&mut self, cell: usize, moves: impl IntoIterator<Item = Move> + Copy) {
-        let Walk { size, marks, parents, entered } = self;
-        let move_count = moves.into_iter().count();
-        let (marks, mut room) = (marks.as_mut_slice(), entered.room(move_count));
+        let Walk { size, marks, laps, entered } = self;
+        let (marks, mut room) = (marks.as_mut_slice(), entered.room(moves.into_iter().count()));
         let from = Place::of(cell, *size);
         for_each_move(
             moves,
             #[inline(always)]
             |move_number, by| {
                 let Some(to) = from.landing(by, marks.len()) else { return };
-                // Arithmetic in place of a branch: any mark but `OPEN` stays as it is.
                 let was_open = marks[to] & OPEN;
                 marks[to] += was_open * (entered_by(move_number) - OPEN);
                 room.push_if(to as u32, was_open == OPEN);
-                if move_count > MARKED_MOVES && was_open == OPEN {
-                    parents.iter_mut().for_each(|table| table.record(to as u32, cell as u32, 0));
+                if move_number >= MARKED_MOVES && was_open == OPEN {
+                    laps.store(to, (move_number / MARKED_MOVES) as u64);
                 }
             },
         );
@@ -113,15 +103,9 @@ impl Walk {
         distances: Numbers,
         goal: Option<Pos>,
     ) -> Search<Size, Distance> {
-        let Walk { size, marks, parents, .. } = self;
-        let findings = if let Some(mut table) = parents {
-            (0..marks.len()).for_each(|cell| table.store_distance(cell, distances.at(cell)));
-            Findings::OfStates(table)
-        } else {
-            let gaps = moves.into_iter().map(|by| gap(size, by)).collect();
-            Findings::OfCells { marks, gaps, distances }
-        };
-        Search::new(size, findings, goal)
+        let Walk { size, marks, laps, .. } = self;
+        let gaps = moves.into_iter().map(|by| gap(size, by)).collect();
+        Search::new(size, Findings::OfCells { marks, laps, gaps, distances }, goal)
     }
 }
 
@@ -151,19 +135,19 @@ pub struct Place {
 }
 
 impl Place {
-    #[inline(always)]
+    /// A search has few enough cells for 32 bits, in which division is faster.
+    #[inline]
     pub fn of(cell: usize, size: Size) -> Place {
-        // A search has few enough cells for 32 bits, in which division is faster.
         let (row, col) = (cell as u32 / size.cols as u32, cell as u32 % size.cols as u32);
         Place { cell, pos: Pos::new(row as usize, col as usize), size }
     }
 
     /// The cell where a move lands, or `None` off the edge. `area` is the length of the table that
     /// the caller will index, so that the test for the top and bottom is also its bounds check.
+    /// A very long move's gap might wrap around; for the usual moves, that test folds away.
     #[inline(always)]
     pub fn landing(self, by: Move, area: usize) -> Option<usize> {
         let Size { rows, cols } = self.size;
-        // A very long move's gap might wrap around. For the usual moves this test folds away.
         let is_short = by.down.unsigned_abs() <= 2 || by.down.unsigned_abs() < rows;
         let keeps_between_sides =
             by.right == 0 || self.pos.col.wrapping_add_signed(by.right) < cols;
@@ -173,7 +157,7 @@ impl Place {
 }
 
 /// How far a move goes in reading order.
-#[inline(always)]
+#[inline]
 fn gap(size: Size, by: Move) -> isize {
     by.down.wrapping_mul(size.cols as isize).wrapping_add(by.right)
 }

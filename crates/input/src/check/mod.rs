@@ -19,7 +19,6 @@ use crate::syntax::{Description, Item, Number, Order, Repeat, Step, Table};
 
 /// An input whose tokens are those that the description asks for.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Fit {
     /// The first rule that it breaks, such as a range.
     pub warning: Option<Mismatch>,

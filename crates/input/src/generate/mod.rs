@@ -43,7 +43,6 @@ const MAX_ATTEMPTS: u32 = 12;
 const STEPS_PER_BYTE: usize = 40;
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct LargeInput {
     pub text: Vec<u8>,
     /// Its named sizes and single numbers, such as `n = 200000, k = 1`.

@@ -56,7 +56,6 @@ pub struct Usage {
 
 impl Usage {
     /// The greater of each figure.
-    #[doc(hidden)]
     pub fn max(self, other: Self) -> Self {
         let memory_bytes = self.memory_bytes.max(other.memory_bytes);
         Self { time: self.time.max(other.time), memory_bytes }

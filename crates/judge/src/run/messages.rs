@@ -9,7 +9,6 @@ const SEARCHED_BYTES: usize = 4 << 20;
 const SHOWN_LINES: usize = 8;
 
 /// A Rust program's report of a panic.
-#[non_exhaustive]
 pub struct Panic {
     /// `FILE:LINE:COLUMN`, in the user's own code if a backtrace leads there.
     pub place: String,

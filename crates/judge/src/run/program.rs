@@ -34,10 +34,11 @@ impl Program {
         Self::new(Kind::Direct { executable: path.into(), args: Vec::new() })
     }
 
-    /// Adds an argument for an executable. A command line has all its own.
-    pub fn arg(mut self, arg: &str) -> Self {
-        if let Kind::Direct { args, .. } = &mut self.kind {
-            args.push(arg.into());
+    /// Adds a last argument. A command line gets it unquoted, so it must be one plain word.
+    pub fn arg(mut self, word: &str) -> Self {
+        match &mut self.kind {
+            Kind::Direct { args, .. } => args.push(word.into()),
+            Kind::Shell(line) => *line = format!("{} {word}", line.trim_end()),
         }
         self
     }
@@ -74,16 +75,6 @@ impl Program {
         run::time(command, limits)?.with_context(|| format!("`{self}` failed while it was timed"))
     }
 
-    /// Adds a last word, to a command line too.
-    #[doc(hidden)]
-    pub fn followed_by(mut self, number: u64) -> Self {
-        if let Kind::Shell(line) = &mut self.kind {
-            *line = format!("{} {number}", line.trim_end());
-        }
-        self.arg(&number.to_string())
-    }
-
-    #[doc(hidden)]
     pub fn with_variable(mut self, name: &'static str, value: &'static str) -> Self {
         self.variables.push((name, value));
         self

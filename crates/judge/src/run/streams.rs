@@ -81,11 +81,10 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
 pub(crate) fn open_plain(path: &Path) -> Result<File> {
     let saved = read(path)?;
     let plain = plain(&saved);
-    Ok(if *plain == saved { File::open(path)? } else { file_of(&plain)? })
+    Ok(if plain == saved { File::open(path)? } else { file_of(&plain)? })
 }
 
 /// A nameless file of these bytes, to be a program's standard input.
-#[doc(hidden)]
 pub fn file_of(bytes: &[u8]) -> io::Result<File> {
     let mut file = tempfile::tempfile()?;
     file.write_all(bytes)?;

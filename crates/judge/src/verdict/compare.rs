@@ -3,7 +3,7 @@
 //! In go an output and an answer, and out comes the first [`Mismatch`], if any. By lines, `1 2 ` matches
 //! `1 2`, and `1  2` does not; by words, both do.
 
-use crate::text::{decode, excerpt};
+use crate::text::{decode, excerpt, plain};
 
 const SHOWN_BYTES: usize = 60;
 
@@ -52,6 +52,10 @@ impl Matching {
         }
         let (output, answer) = (decode(output), decode(answer));
         let (found, expected) = self.first_places(&output, &answer)?;
+        // The program got its input as plain text, and may only be repeating that.
+        if !answer.is_ascii() {
+            self.first_places(&output, &plain(&answer))?;
+        }
         let before = &found.line.unwrap_or_default()[..found.offset];
         let column = 1 + String::from_utf8_lossy(before).chars().count();
         let show = |place: Position| match place.line {

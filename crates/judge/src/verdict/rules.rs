@@ -12,7 +12,7 @@ use crate::run::streams::Streams;
 use crate::verdict::compare::Matching;
 use crate::verdict::data::Data;
 use crate::verdict::validator::{Convention, Transcript, Validator, ValidatorFiles};
-use crate::{Case, Judgement, Limits, Program, Usage, Verdict, messages};
+use crate::{Judgement, Limits, Program, Usage, Verdict, messages};
 
 const UNREAD_LOG: &str = "the interactor writes a log that nothing reads, so it may accept \
     anything; set the `checker` that goes with it";
@@ -48,8 +48,6 @@ pub enum Execution {
 }
 
 /// A verdict, with all that was seen on the way to it.
-#[doc(hidden)]
-#[non_exhaustive]
 pub struct Observation {
     /// Its details give the cause alone, and repeat nothing of the streams.
     pub judgement: Judgement,
@@ -64,13 +62,6 @@ pub struct Observation {
 }
 
 impl Rules {
-    /// Runs `program` on `case` and compares what it prints.
-    ///
-    /// An error is a fault of the set-up, such as a missing program or a broken checker.
-    pub fn judge(&self, program: &Program, case: &Case) -> Result<Judgement> {
-        Ok(self.observe(program, case)?.into_judgement())
-    }
-
     /// Runs `program` under the limits, with `input` as its standard input or its input file.
     pub fn execute(&self, program: &Program, input: File) -> Result<Execution> {
         let seen = self.run(program, input, self.allowance())?;
@@ -188,11 +179,7 @@ impl Rules {
     fn allowance(&self) -> Allowance {
         Allowance::new(self.limits, self.stack_bytes)
     }
-}
 
-/// For the project's own tools.
-#[doc(hidden)]
-impl Rules {
     /// Standard streams, compared by lines.
     pub fn new(limits: Limits) -> Self {
         Self {
@@ -213,6 +200,9 @@ impl Rules {
         Self { streams: Streams { is_lenient: true, ..self.streams.clone() }, ..Self::new(limits) }
     }
 
+    /// Runs `program` on a case or on a generated input, and judges what it prints.
+    ///
+    /// An error is a fault of the set-up, such as a missing program or a broken checker.
     pub fn observe<'d>(&self, program: &Program, data: impl Into<Data<'d>>) -> Result<Observation> {
         // So that Ctrl-C ends us only once the helpers' files are removed.
         let _turn = RunGuard::take();

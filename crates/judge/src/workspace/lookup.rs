@@ -19,7 +19,6 @@ impl Workspace {
 
     /// The problems that `wanted` stands for, and with none the current folder's. A package that
     /// is a whole contest stands for all its tasks.
-    #[doc(hidden)]
     pub fn select(&self, wanted: Option<&str>, binary: Option<&str>) -> Result<Vec<Problem>> {
         let (package, named) = match wanted {
             Some(wanted)
@@ -51,7 +50,6 @@ impl Workspace {
     }
 
     /// The package that a source, a case or a folder belongs to, and the binary if that is plain.
-    #[doc(hidden)]
     pub fn around(&self, path: &Path) -> Option<(&Problem, Option<&str>)> {
         let path = real(path);
         // The deepest place wins, since a package may lie inside another.
@@ -63,7 +61,6 @@ impl Workspace {
     }
 
     /// Every problem. Where some packages are marked as problems, the others are tools and libraries.
-    #[doc(hidden)]
     pub fn every_problem(&self) -> Vec<Problem> {
         let has_marks = self.problems().next().is_some();
         let is_problem = |it: &&Problem| !has_marks || it.has_metadata() || it.testdata.is_dir();

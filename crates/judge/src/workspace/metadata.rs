@@ -16,8 +16,7 @@ use crate::{Limits, Rules};
 const KEYS: &str = "title, url, site, time-limit-ms, memory-limit-mb, compare, tolerance, checker, \
     interactor, convention, input, reference, generator, input-file, output-file, edition and max-bytes";
 
-/// A problem's facts.
-#[derive(Clone, Debug)]
+/// All that the tables say of one problem.
 pub struct Metadata {
     pub title: Option<String>,
     pub url: Option<String>,
@@ -26,13 +25,26 @@ pub struct Metadata {
     pub edition: Option<u16>,
     /// The judge's limit on a source file.
     pub max_bytes: Option<usize>,
+    pub(crate) site: Option<String>,
+    pub(crate) input: Deferred<String>,
+    pub(crate) reference: Deferred<Helper>,
+    pub(crate) generator: Deferred<Helper>,
 }
 
 impl Default for Metadata {
     fn default() -> Self {
         let limits = Limits { time: Duration::from_secs(2), memory_bytes: 256 * MEGABYTE };
-        let rules = Rules::new(limits);
-        Self { title: None, url: None, rules, edition: None, max_bytes: None }
+        Self {
+            title: None,
+            url: None,
+            rules: Rules::new(limits),
+            edition: None,
+            max_bytes: None,
+            site: None,
+            input: None,
+            reference: None,
+            generator: None,
+        }
     }
 }
 
@@ -44,25 +56,18 @@ pub(crate) enum Level {
     Binary,
 }
 
-/// All that the tables say of one problem.
-#[derive(Default)]
-pub(crate) struct Keys {
-    pub metadata: Metadata,
-    pub site: Option<String>,
-    pub input: Deferred<String>,
-    pub reference: Deferred<Helper>,
-    pub generator: Deferred<Helper>,
-    /// For the helpers. No key sets it.
-    pub owner: Option<Arc<Owner>>,
-}
-
 /// A key whose fault stops only the commands that use it.
 pub(crate) type Deferred<T> = Option<Result<T>>;
 
-impl Keys {
+impl Metadata {
     /// Overrides the keys that `table` sets. A command's paths start from one of `folders`.
-    pub fn apply(&mut self, table: &Value, level: Level, folders: [&Path; 2]) -> Result<()> {
-        let Self { metadata, site, input, reference, generator, owner } = self;
+    pub(crate) fn apply(
+        &mut self,
+        table: &Value,
+        level: Level,
+        folders: [&Path; 2],
+        owner: Option<&Arc<Owner>>,
+    ) -> Result<()> {
         if table.is_null() {
             return Ok(());
         }
@@ -76,7 +81,7 @@ impl Keys {
             let helper = |role| {
                 let line = text().ok().filter(|line| !line.trim().is_empty());
                 let line = line.with_context(|| wrong("a command or a source file"))?;
-                anyhow::Ok(Helper::new(role, line, folders, owner.clone()))
+                anyhow::Ok(Helper::new(role, line, folders, owner.cloned()))
             };
             let file_name = || {
                 let is_name = |name: &String| {
@@ -89,40 +94,37 @@ impl Keys {
                 // These say nothing of this problem, and are read where they are used.
                 "sites" | "template" | "open" | "submit" if level == Level::Workspace => {}
                 "bin" if level == Level::Package => {}
-                "site" => *site = Some(text()?),
-                "title" => metadata.title = Some(text()?),
-                "url" => metadata.url = Some(text()?),
-                "time-limit-ms" => metadata.rules.limits.time = Duration::from_millis(count()?),
-                "memory-limit-mb" => metadata.rules.limits.memory_bytes = count()? * MEGABYTE,
-                "max-bytes" => metadata.max_bytes = Some(count()? as usize),
+                "site" => self.site = Some(text()?),
+                "title" => self.title = Some(text()?),
+                "url" => self.url = Some(text()?),
+                "time-limit-ms" => self.rules.limits.time = Duration::from_millis(count()?),
+                "memory-limit-mb" => self.rules.limits.memory_bytes = count()? * MEGABYTE,
+                "max-bytes" => self.max_bytes = Some(count()? as usize),
                 "tolerance" => {
                     let error = value.as_f64().filter(|&error| error >= 0.0);
-                    metadata.rules.matching.tolerance =
+                    self.rules.matching.tolerance =
                         Some(error.with_context(|| wrong("a number from 0"))?);
                 }
                 "compare" => {
                     let mut choices = Strictness::NAMED.map(|(name, it)| (name, Some(it))).to_vec();
                     choices.push(("by-eye", None));
                     let strictness = one_of(key, value, &choices)?;
-                    metadata.rules.is_by_eye = strictness.is_none();
-                    metadata.rules.matching.strictness = strictness.unwrap_or(Strictness::Words);
+                    self.rules.is_by_eye = strictness.is_none();
+                    self.rules.matching.strictness = strictness.unwrap_or(Strictness::Words);
                 }
-                "convention" => metadata.rules.convention = one_of(key, value, &Convention::NAMED)?,
-                "checker" => metadata.rules.checker = Some(Validator(helper(Role::Checker)?)),
-                "interactor" => {
-                    metadata.rules.interactor = Some(Validator(helper(Role::Interactor)?))
-                }
-                "input" => *input = Some(text()),
-                "reference" => *reference = Some(helper(Role::Reference)),
-                "generator" => *generator = Some(helper(Role::Generator)),
-                "input-file" => metadata.rules.streams.input_file = Some(file_name()?),
-                "output-file" => metadata.rules.streams.output_file = Some(file_name()?),
+                "convention" => self.rules.convention = one_of(key, value, &Convention::NAMED)?,
+                "checker" => self.rules.checker = Some(Validator(helper(Role::Checker)?)),
+                "interactor" => self.rules.interactor = Some(Validator(helper(Role::Interactor)?)),
+                "input" => self.input = Some(text()),
+                "reference" => self.reference = Some(helper(Role::Reference)),
+                "generator" => self.generator = Some(helper(Role::Generator)),
+                "input-file" => self.rules.streams.input_file = Some(file_name()?),
+                "output-file" => self.rules.streams.output_file = Some(file_name()?),
                 "edition" => {
                     let names =
                         |year: &u16| *value == *year || value.as_str() == Some(&year.to_string());
                     let year = [2015, 2018, 2021, 2024].into_iter().find(names);
-                    metadata.edition =
-                        Some(year.with_context(|| wrong("2015, 2018, 2021 or 2024"))?);
+                    self.edition = Some(year.with_context(|| wrong("2015, 2018, 2021 or 2024"))?);
                 }
                 _ => bail!("`{}` is no key; the keys are {KEYS}", key.escape_debug()),
             }
@@ -147,11 +149,11 @@ mod tests {
     use super::*;
 
     fn read(tables: &[Value]) -> Result<Metadata> {
-        let mut keys = Keys::default();
+        let mut keys = Metadata::default();
         for table in tables {
-            keys.apply(table, Level::Package, [Path::new("."); 2])?;
+            keys.apply(table, Level::Package, [Path::new("."); 2], None)?;
         }
-        Ok(keys.metadata)
+        Ok(keys)
     }
 
     #[test]
@@ -181,7 +183,7 @@ mod tests {
             json!({ "edition": 2020 }),
             json!({ "title": 1600 }),
         ]
-        .map(|table| read(&[table]).unwrap_err().to_string());
+        .map(|table| read(&[table]).err().unwrap().to_string());
         insta::assert_snapshot!(errors.join("\n"));
     }
 }

@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use anyhow::Result;
 
-use super::{Case, Judgement, Program, Rules};
+use super::{Cases, Judgement, Program, Rules};
 
 pub fn actor_path() -> PathBuf {
     let examples = env::current_exe().unwrap().parent().unwrap().with_file_name("examples");
@@ -27,5 +27,5 @@ pub fn judge(
     let folder = tempfile::tempdir()?;
     fs::write(folder.path().join("a.in"), input)?;
     answer.map(|answer| fs::write(folder.path().join("a.out"), answer)).transpose()?;
-    rules.judge(program, &Case::all_in(folder.path())?[0])
+    Ok(rules.observe(program, &Cases::find(folder.path(), &[])?.list[0])?.into_judgement())
 }

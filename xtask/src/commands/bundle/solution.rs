@@ -107,6 +107,7 @@ fn home_of<'w>(
     };
     let here = || around(Path::new("."));
     let home = manifest.and_then(around).or_else(|| match entry {
+        Entry::Binary(_) => here(),
         Entry::Example(name) => the_one_with("examples", name).or_else(here),
         Entry::Test(name) => the_one_with("tests", name).or_else(here),
         Entry::File(path) => around(path).or_else(here),
@@ -122,21 +123,21 @@ impl Solution {
             _ => error,
         })?;
         let mut options = Options::new(&problem.manifest_path);
-        match problem.is_example() {
-            true => options.entry = Some(Entry::Example(binary.name.clone())),
-            false => options.bin = Some(binary.name.clone()),
-        }
+        let name = binary.name.clone();
+        options.entry =
+            if problem.is_example() { Entry::Example(name) } else { Entry::Binary(Some(name)) };
         let (label, main) = (problem.label(), Some(binary.source.clone()));
         Ok(Self { problem: problem.clone(), label, main, options, shares_testdata: false })
     }
 
     pub fn of_entry(package: &Problem, entry: Entry) -> Self {
         let name = match &entry {
+            Entry::Binary(name) => name.clone().unwrap_or_default(),
             Entry::Example(name) | Entry::Test(name) => name.clone(),
             Entry::File(path) => path.file_stem().unwrap_or_default().to_string_lossy().into(),
         };
         let mut options = Options::new(&package.manifest_path);
-        options.entry = Some(entry);
+        options.entry = entry;
         let (mut problem, own_folder) = (package.clone(), package.testdata.join(&name));
         let shares_testdata = !own_folder.is_dir() && package.binary(None).is_err();
         if own_folder.is_dir() {

@@ -89,7 +89,7 @@ fn merged(folder: &Path) -> Result<Result<Changes, Vec<String>>> {
             continue;
         }
         let base = base.get(path).map_or(&[][..], Vec::as_slice);
-        let users = String::from_utf8(decode(&saved.unwrap_or_default()).into_owned()).ok();
+        let users = String::from_utf8(decode(&saved.unwrap_or_default())).ok();
         match users.as_ref().and_then(|users| merge(base, users, new.get(path).unwrap_or(&""))) {
             None => conflicts.push(path.to_owned()),
             Some(text) if users.is_some_and(|users| users.lines().eq(text.lines())) => {}

@@ -84,7 +84,7 @@ impl<'h> Existing<'h> {
         }
 
         let path = self.member.folder.join("Cargo.toml");
-        let text = String::from_utf8(decode(&fs::read(&path)?).into_owned())?;
+        let text = String::from_utf8(decode(&fs::read(&path)?))?;
         let mut document: DocumentMut = text.parse()?;
         let mut place = vec!["package", "metadata", "judge"];
         place.extend(self.binary.into_iter().flat_map(|binary| ["bin", binary]));

@@ -30,7 +30,7 @@ impl SampleCase {
     /// The input and the answer, as they are saved.
     pub fn files(&self) -> [Vec<u8>; 2] {
         [&self.input, &self.output].map(|text| {
-            let mut text = plain(text.as_bytes()).into_owned();
+            let mut text = plain(text.as_bytes());
             text.extend(text.last().is_some_and(|&last| last != b'\n').then_some(b'\n'));
             text
         })

@@ -5,8 +5,8 @@ use std::fs::{self, File};
 use anyhow::Result;
 
 use super::{Convention, Decision, Validator, ValidatorFiles};
-use crate::plain;
 use crate::run::Run;
+use crate::text::with_plain_line_ends;
 
 impl Validator {
     /// An error means that the checker is broken.
@@ -24,7 +24,7 @@ impl Validator {
     }
 
     fn run_checker(&self, files: &ValidatorFiles, output: &[u8]) -> Result<Decision> {
-        fs::write(files.output(), plain(output))?;
+        fs::write(files.output(), with_plain_line_ends(output))?;
         let (mut command, allowance) = self.command(files, &files.for_checker())?;
         command.stdin(match files.convention {
             Convention::Testlib => tempfile::tempfile()?,

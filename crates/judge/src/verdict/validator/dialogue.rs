@@ -17,7 +17,6 @@ pub(super) enum Side {
 }
 
 /// What the two sides said, in order. Of a very long one, only the end.
-#[doc(hidden)]
 #[derive(Default)]
 pub struct Transcript {
     pieces: VecDeque<(Side, Vec<u8>)>,

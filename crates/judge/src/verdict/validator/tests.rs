@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 mod common;
 
 use crate::run::os;
-use crate::workspace::metadata::{Keys, Level};
-use crate::{Case, Judgement, Program, Rules};
+use crate::workspace::metadata::{Level, Metadata};
+use crate::{Cases, Judgement, Program, Rules};
 
 /// The verdict and its details, or `broken` and the error. `ACTOR` in a key stands for its path.
 fn outcome(keys: Value, steps: &str, answer: Option<&str>) -> String {
@@ -17,9 +17,9 @@ fn outcome(keys: Value, steps: &str, answer: Option<&str>) -> String {
         (key.clone(), value.as_str().map_or(value.clone(), |it| it.replace("ACTOR", &actor).into()))
     };
     let table = Value::Object(keys.as_object().unwrap().iter().map(fill).collect());
-    let mut keys = Keys::default();
-    keys.apply(&table, Level::Package, [Path::new("."); 2]).unwrap();
-    match common::judge(&keys.metadata.rules, &common::actor(steps), b"7\n", answer) {
+    let mut keys = Metadata::default();
+    keys.apply(&table, Level::Package, [Path::new("."); 2], None).unwrap();
+    match common::judge(&keys.rules, &common::actor(steps), b"7\n", answer) {
         Ok(judgement) => format!("{}: {}", judgement.verdict, judgement.details.join("\n")),
         Err(error) => format!("broken: {error:#}"),
     }

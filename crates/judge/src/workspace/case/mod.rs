@@ -26,24 +26,16 @@ pub struct Case {
     pub answer: Option<PathBuf>,
 }
 
-impl Case {
-    /// Every case in `folder` and below it, with `2` before `10`. A missing folder has none.
-    pub fn all_in(folder: &Path) -> Result<Vec<Self>> {
-        Ok(Cases::find(folder, &[])?.list)
-    }
-}
-
 /// The cases in a folder, and what the user should know about its other files.
-#[doc(hidden)]
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Cases {
     pub list: Vec<Case>,
     pub warnings: Vec<String>,
 }
 
 impl Cases {
-    /// Looks through `folder`, but not through the subfolders `left_out`.
+    /// Looks through `folder`, but not through the subfolders `left_out`. The cases come with `2`
+    /// before `10`, and a missing folder has none.
     pub fn find(folder: &Path, left_out: &[PathBuf]) -> Result<Self> {
         let files = files_below(folder, left_out)?;
         let names: Vec<_> = files.iter().map(|(name, _)| Name::new(name)).collect();

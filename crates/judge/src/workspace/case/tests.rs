@@ -74,7 +74,7 @@ fn the_folder_itself_may_mark_its_files_as_inputs() {
         let folder = scratch.path().join(folder);
         fs::create_dir(&folder).unwrap();
         fs::write(folder.join("0000.txt"), "").unwrap();
-        assert_eq!(Case::all_in(&folder).unwrap().len(), count);
+        assert_eq!(Cases::find(&folder, &[]).unwrap().list.len(), count);
     }
 }
 
@@ -93,5 +93,5 @@ fn a_link_back_up_is_not_followed() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("1.in"), "").unwrap();
     std::os::unix::fs::symlink(".", folder.path().join("again")).unwrap();
-    assert_eq!(Case::all_in(folder.path()).unwrap().len(), 1);
+    assert_eq!(Cases::find(folder.path(), &[]).unwrap().list.len(), 1);
 }

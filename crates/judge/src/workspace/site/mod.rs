@@ -19,7 +19,6 @@ const PLATFORMS: [&str; 3] = ["linux", "macos", "windows"];
 
 /// What is known of an online judge. `None` is unknown.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Site {
     pub name: String,
     /// The compiler's version, with or without its third number.
@@ -39,7 +38,6 @@ pub struct Site {
 
 /// A crate from crates.io that a submission may use.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SiteCrate {
     /// As many of its numbers as are known.
     pub version: String,

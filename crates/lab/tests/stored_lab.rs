@@ -1,4 +1,4 @@
-//! A lab written against the first release. It must compile and pass as it is.
+//! A lab as users have stored it. It must compile and pass as it is.
 
 use grid_core::{Grid, Input, Size};
 use gridjump_lab::*;

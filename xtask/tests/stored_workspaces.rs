@@ -60,7 +60,7 @@ fn assert_all_end_so(scratch: &Scratch, commands: &[(&str, i32, &str)]) {
 }
 
 #[test]
-fn the_commands_of_bc28602_end_as_they_did() {
+fn a_workspace_of_format_1_opens_whole() {
     assert_all_end_so(
         &stored_workspace(),
         &[
@@ -87,17 +87,17 @@ fn the_commands_of_bc28602_end_as_they_did() {
 
 /// The fixtures are what that release's `init` and `new` wrote. `.ci/upgrade` has its library too.
 #[test]
-fn the_commands_of_a45ea51_end_as_they_did() {
+fn a_workspace_of_format_2_opens_whole() {
     let scratch = Scratch::new();
     let library = format!("{:?}", common::for_cargo(&checkout().join("crates/grid-core")));
     let sites = "[workspace.metadata.judge.sites.club]\nrustc = '1.95'\neditions = [2024]\ncfgs = []\n\
         platform = 'linux'\nstack-mb = 64\nmax-characters = 99000\ncrates.rand = '0.8'\n";
-    let workspace = include_str!("fixtures/a45ea51/workspace.toml");
+    let workspace = include_str!("fixtures/format-2/workspace.toml");
     scratch.write("Cargo.toml", workspace.replace("\"crates/grid-core\"", &library) + sites);
     let keys = "compare = 'words'\nconvention = 'testlib'\nbin.cf-1a.tolerance = 1e-9\n";
-    let manifest = include_str!("fixtures/a45ea51/problem.toml");
+    let manifest = include_str!("fixtures/format-2/problem.toml");
     scratch.write("crates/cf-1a/Cargo.toml", manifest.replace("site =", &format!("{keys}site =")));
-    let main = include_str!("fixtures/a45ea51/main.rs.txt");
+    let main = include_str!("fixtures/format-2/main.rs.txt");
     scratch.write("crates/cf-1a/src/main.rs", main);
     assert_all_end_so(
         &scratch,
@@ -140,7 +140,7 @@ fn the_commands_of_a45ea51_end_as_they_did() {
 #[case("bundle p --site S --copy --no-cases --example E --features F --no-default-features")]
 #[case("bundle p --test T --why N")]
 #[case("bundle --file F")]
-fn their_flags_are_all_there(#[case] line: &str) {
+fn the_documented_flags_are_all_there(#[case] line: &str) {
     let args: Vec<_> = line.split(' ').chain(["--help"]).collect();
     assert_eq!(Scratch::new().xtask(&args).code, Some(0));
 }
