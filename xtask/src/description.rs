@@ -42,10 +42,6 @@ pub fn checked(problem: &Problem) -> Result<Option<Checked>> {
     Ok(Some(Checked { description, is_narrower_than_cases: !warnings.is_empty() }))
 }
 
-pub fn allows(description: &Description, input: &[u8]) -> bool {
-    description.check(&String::from_utf8_lossy(input)).is_ok_and(|fit| fit.warning.is_none())
-}
-
 /// Names the manifest, if the error is a mistake in its description.
 pub fn with_place(error: Error, problem: &Problem) -> Error {
     if error.is::<gridjump_input::Error>() { error.context(place(problem)) } else { error }

@@ -146,7 +146,10 @@ fn watch_goes_on_after_the_bundle_and_saves_no_case() {
     assert_eq!(tree(&scratch.path("testdata/p")).len(), 2);
 
     scratch.write("crates/p/src/main.rs", main_with(SUM));
-    watch.wait_for("p: ready: passed 1 case, 8 large inputs", 1);
+    watch.wait_for(
+        "p: ready: passed 1 case, 12 large inputs, the answers to 12 shapes at full size",
+        1,
+    );
 }
 
 #[test]

@@ -15,6 +15,9 @@ fn main() {
         ("a tree", "n: 1..=2e5\ntree(1..=n)"),
         ("a graph", "n: 1..=2e5, m: 0..=4e5\ngraph(1..=n, m, 1..=1e9) connected"),
         ("queries", "n: 1..=2e5, q: 1..=2e5\nrepeat q { l: 1..=n, r: l..=n }"),
+        ("two kinds", "repeat 5e5 { either { 1, 1..=1e9 } or { 2, l: 1..=2e5, l..=2e5 } }"),
+        ("two vertices", "repeat 5e5 { u: 1..=2e5, v: 1..=2e5, require u != v }"),
+        ("many tests", "t: 5e4\nrepeat t {\nn: 1..=2e5, k: 1..=n\n[1..=1e9; n]\n}\nsum(n) <= 2e5"),
     ] {
         let description: Description = description.parse().unwrap();
         let generate = || description.generate(&Shape::default(), 1).unwrap().unwrap().text;

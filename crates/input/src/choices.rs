@@ -1,6 +1,7 @@
 //! The record of what a generator drew. Shrinking edits it, and lets the generator run again.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
+use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
 use grid_core::{Grid, Pos, Size};
@@ -62,6 +63,20 @@ impl Choices {
         self.draws.iter().map(|choice| choice.values.len()).sum()
     }
 
+    /// The counts that the generator has stated, in their order.
+    pub fn counts(&self) -> Vec<Count> {
+        let mut extents: BTreeMap<usize, Vec<Extent>> = BTreeMap::new();
+        for (index, extent) in &self.extents {
+            extents.entry(*index).or_default().push(extent.clone());
+        }
+        let count = |(index, extents): (usize, Vec<Extent>)| Count {
+            index,
+            value: self.draws[index].values[0].max(0) as usize,
+            extents,
+        };
+        extents.into_iter().map(count).collect()
+    }
+
     /// Fewer values are simpler, and then earlier ones that are nearer to zero.
     pub fn cmp_simplicity(&self, other: &Self) -> Ordering {
         fn distances(choices: &Choices) -> impl Iterator<Item = u64> {
@@ -92,7 +107,7 @@ struct SizeFields {
 impl Choice {
     pub const SINGLE: Size = Size { rows: 1, cols: 1 };
 
-    fn new(size: Size, values: Vec<i64>) -> Self {
+    pub(crate) fn new(size: Size, values: Vec<i64>) -> Self {
         Self { size, values, simplest: 0 }
     }
 
@@ -108,11 +123,71 @@ impl Choice {
         Self { size, values, simplest: legal(0) }
     }
 
-    pub fn remove(&mut self, rows: Range<usize>, cols: Range<usize>) {
-        let mut positions = self.size.positions();
-        let stays = |pos: Pos| !rows.contains(&pos.row) && !cols.contains(&pos.col);
-        self.values.retain(|_| positions.next().is_some_and(stays));
-        self.size.rows = (0..self.size.rows).filter(|row| !rows.contains(row)).count();
-        self.size.cols = (0..self.size.cols).filter(|col| !cols.contains(col)).count();
+    /// Has these rows and these columns stand so many `times` over.
+    fn repeat(&mut self, rows: Range<usize>, cols: Range<usize>, times: usize) {
+        let rows = repeated(self.size.rows, rows, times);
+        let cols = repeated(self.size.cols, cols, times);
+        let row = |&row: &usize| cols.iter().map(move |col| (row, col));
+        let value = |(row, col): (usize, &usize)| self.values[row * self.size.cols + col];
+        self.values = rows.iter().flat_map(row).map(value).collect();
+        self.size = Size { rows: rows.len(), cols: cols.len() };
+    }
+}
+
+/// The indexes below `length`, with those of `piece` so many `times` over.
+fn repeated(length: usize, piece: Range<usize>, times: usize) -> Vec<usize> {
+    let (start, end) = (piece.start.min(length), piece.end.min(length));
+    (0..start).chain((0..times).flat_map(|_| start..end)).chain(end..length).collect()
+}
+
+/// A number that says how much of something follows.
+pub struct Count {
+    /// Its place among the draws.
+    pub index: usize,
+    pub value: usize,
+    pub extents: Vec<Extent>,
+}
+
+impl Count {
+    pub fn has(&self, is_wanted: fn(&Extent) -> bool) -> bool {
+        self.extents.iter().any(is_wanted)
+    }
+
+    pub fn remove(&self, choices: &mut Choices, rows: Range<usize>, cols: Range<usize>) {
+        self.repeat(choices, rows, cols, 0);
+    }
+
+    /// Has a piece of all that it counts stand so many `times` over. Rounds go by `rows`.
+    pub(crate) fn repeat(
+        &self,
+        choices: &mut Choices,
+        rows: Range<usize>,
+        cols: Range<usize>,
+        times: usize,
+    ) {
+        let draws = &mut choices.draws;
+        // An earlier cut of the same edit may have emptied a one-by-one grid.
+        if let Some(value) = draws[self.index].values.first_mut() {
+            *value += (times as i64 - 1) * rows.len() as i64;
+        }
+        let mut pieces = Vec::new();
+        for extent in &self.extents {
+            match extent {
+                Extent::Rows(at) => draws[*at].repeat(rows.clone(), 0..0, times),
+                Extent::Cols(at) => draws[*at].repeat(0..0, cols.clone(), times),
+                Extent::Rounds(starts) => {
+                    let start_of = |round| starts.get(round).copied().unwrap_or(extent.end());
+                    pieces.push(start_of(rows.start)..start_of(rows.end));
+                }
+                Extent::Nothing => {}
+            }
+        }
+        // From the back, so that each piece is still in its place.
+        pieces.sort_by_key(|piece| Reverse(piece.start));
+        for piece in pieces {
+            let piece = piece.start.min(draws.len())..piece.end.min(draws.len());
+            let copies: Vec<_> = (0..times).flat_map(|_| draws[piece.clone()].to_vec()).collect();
+            draws.splice(piece, copies);
+        }
     }
 }

@@ -195,7 +195,7 @@ impl Environment {
         Self { values: vec![Interval::default(); variables], histograms: vec![None; variables] }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn evaluate(&self, expr: &Expr) -> Interval {
         match expr {
             Expr::Constant(value) => Interval::point(*value),

@@ -38,4 +38,7 @@ pub trait Source: Sync {
 
     /// What it makes of edited choices: the draws as it takes them, and the input if legal.
     fn replay(&self, edited: &Choices) -> Result<(Choices, Option<Vec<u8>>)>;
+
+    /// Hears what was printed for an input of any source, or that the reference gave no answer.
+    fn learn(&self, _case: &TestCase, _output: Option<&[u8]>) {}
 }

@@ -150,6 +150,8 @@ pub(crate) struct Repeat {
     pub has_distinct_rounds: bool,
     /// Whether it was written in square brackets.
     pub is_list: bool,
+    /// Whether its rounds are tests: it was written as `tests`, or its count is named `t`.
+    pub is_tests: bool,
 }
 
 #[derive(Clone, Debug, Default)]

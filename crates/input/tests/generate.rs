@@ -1,10 +1,12 @@
 //! What is generated passes the description's own check, and has the shape that it is said to have.
 
-use gridjump_input::{Description, Shape};
+use std::collections::HashSet;
+
+use gridjump_input::{Description, Sample, Shape};
 use rstest::rstest;
 
 /// The language's corners, at sizes that keep the test quick.
-const CORNERS: [&str; 44] = [
+const CORNERS: [&str; 45] = [
     "x: -1.000..=1.000, y: 0.5..=x + 2",
     "-9223372036854775808..=9223372036854775807",
     "n: 0..=50\n[-9223372036854775808..=9223372036854775807; n] distinct",
@@ -49,6 +51,7 @@ const CORNERS: [&str; 44] = [
     "n: 1..=300, require n % 7 == 3\n[0..=1; 2 * n]",
     "a: 1..=1e9, b: 1..=1e9, c: 1..=1e9\nrequire a + b + c == 1e9 && a < b",
     "n: 0..=8\n[0..2^n; 2^n]",
+    "n: 1..=9\nrepeat n { 1..=9, word(\"ab\", 0..=2) }",
 ];
 
 fn real_problems() -> impl Iterator<Item = (&'static str, bool)> {
@@ -97,7 +100,7 @@ fn every_shape_of_real_problems_is_legal() {
 fn small_inputs_are_legal_and_replay_as_they_are() {
     for text in CORNERS.into_iter().chain(real_problems().map(|(text, _)| text)) {
         let description = parse(text);
-        for generator in description.sources() {
+        for generator in description.sources(&[]).iter().take(2) {
             let made =
                 (0..60).filter_map(|seed| generator.make(seed, seed as f64 / 200.0).unwrap());
             let cases: Vec<_> = made.collect();
@@ -109,15 +112,37 @@ fn small_inputs_are_legal_and_replay_as_they_are() {
                     Some(&case.text),
                     "{text}"
                 );
+                assert_eq!(description.case_of(&case.text).unwrap().text, case.text, "{text}");
                 // Any other choices give a legal input too, or none.
                 let foreign = parse(CORNERS[other.seed as usize % CORNERS.len()]);
-                let foreign = foreign.sources()[1].make(case.seed, 0.2).unwrap();
+                let foreign = foreign.sources(&[])[1].make(case.seed, 0.2).unwrap();
                 let replayed =
                     foreign.and_then(|foreign| generator.replay(&foreign.choices).unwrap().1);
                 replayed.inspect(|input| assert_legal(text, &description, input));
             }
         }
     }
+}
+
+#[test]
+fn changed_samples_are_legal() {
+    for text in CORNERS {
+        let description = parse(text);
+        let Some(sample) = description.sources(&[])[1].make(1, 0.1).unwrap() else { continue };
+        let sources = description.sources(&[Sample { input: sample.text, answer: None }]);
+        let cases = (0..60).filter_map(|seed| sources[2].make(seed, 0.1).unwrap());
+        let texts = cases.inspect(|case| sources[2].learn(case, Some(b""))).map(|case| case.text);
+        let texts: HashSet<_> = texts.collect();
+        texts.iter().for_each(|input| assert_legal(text, &description, input));
+        assert!(texts.len() > 4, "{text}");
+    }
+}
+
+#[test]
+fn a_large_input_tells_its_tests() {
+    let description = parse("tests 1..=9\nn: 1..=3, k: 7..=8\n[0; n]\nsum(n) <= 7");
+    let input = description.generate(&Shape::default(), 1).unwrap().unwrap();
+    assert_eq!(input.numbers, "2 tests, the first with n = 3, k = 8");
 }
 
 #[test]
@@ -167,6 +192,19 @@ fn shaped(text: &str, words: &str) -> String {
     "h at its smallest",
     "1 4\nxxxx\n"
 )]
+#[case("n: 1..=5\n[1..=5; n]", "values that rise and then fall", "5\n1 3 5 3 1\n")]
+#[case(
+    "n: 1..=3\nrepeat n { k: 1..=9, [0; k] }\nsum(k) <= 6",
+    "one long round among many",
+    "3\n4 0 0 0 0\n1 0\n1 0\n"
+)]
+#[case("graph(1..=3, 2) directed", "a star whose edges lead in", "2 1\n3 1\n")]
+#[case(
+    "graph(1..=6, 7, 1..=99) directed connected",
+    "a hub that ever cheaper paths reach",
+    "1 2 1\n2 3 1\n3 4 3\n4 5 99\n4 6 99\n1 4 7\n2 4 5\n"
+)]
+#[case("k: 1..=9\n[1..=9; 2]", "the smallest values in the list", "9\n1 1\n")]
 #[case("n: 0\n[1..=9; n]\n5", "random values", "0\n\n5\n")]
 fn a_shape_is_what_its_words_say(#[case] text: &str, #[case] words: &str, #[case] input: &str) {
     assert_eq!(shaped(text, words), input);
@@ -209,7 +247,7 @@ fn no_edit_of_a_description_panics_or_makes_an_illegal_input() {
             .splice(at..at + rng.usize(..2), rng.choice(&all).copied().filter(|_| rng.u8(..4) > 0));
         let text = edited.concat();
         let Ok(description) = text.parse::<Description>() else { continue };
-        if let Some(case) = description.sources()[1].make(1, 0.1).unwrap() {
+        if let Some(case) = description.sources(&[])[1].make(1, 0.1).unwrap() {
             usable += 1;
             let input = String::from_utf8(case.text).unwrap();
             let fault = description.check(&input).map_or_else(Some, |fit| fit.warning);

@@ -114,7 +114,11 @@ impl Subject for OneFlag {
         anyhow::ensure!(input.len() <= 2000, "a slow reference would have spent its time here");
         let (verdict, (details, output, answer)) = (Verdict::WrongAnswer, Default::default());
         let fault = Fault { verdict, details, output, answer };
-        Ok(if moves(input, 1) == moves(input, 2) { Trial::Passed } else { Trial::Failed(fault) })
+        Ok(if moves(input, 1) == moves(input, 2) {
+            Trial::Passed(vec![])
+        } else {
+            Trial::Failed(fault)
+        })
     }
 }
 

@@ -132,7 +132,7 @@ impl Subject for Function<'_> {
         let input = str::from_utf8(input)?;
         let (output, answer) = ((self.solver)(input), (self.reference)(input));
         if output.trim_end() == answer.trim_end() {
-            return Ok(Trial::Passed);
+            return Ok(Trial::Passed(output.into()));
         }
         self.is_satisfied |= (self.is_small)(input);
         let (verdict, details, answer) = (Verdict::WrongAnswer, Vec::new(), Some(answer.into()));

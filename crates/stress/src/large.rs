@@ -6,9 +6,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use gridjump_judge::Verdict;
 
+use crate::invariants::Invariants;
 use crate::large_inputs::LargeInput;
 use crate::plan::OnEvent;
-use crate::{Event, Extremes, Fault, Finding, LargeInputs, Plan, Step, parallel};
+use crate::small::Failure;
+use crate::trial::Process;
+use crate::{
+    Event, Extremes, Fault, Finding, LargeInputs, Plan, SmallSearch, Step, parallel, shrink,
+};
 
 /// How long each pass goes on with inputs that are only more random numbers.
 const OPTIONAL_TIME: Duration = Duration::from_millis(400);
@@ -17,13 +22,19 @@ const OPTIONAL_BATCH: usize = 16;
 /// What passes is added to `extremes`.
 pub fn run(
     plan: &Plan,
+    invariants: &Invariants,
     inputs: &LargeInputs,
     extremes: &mut Extremes,
     on_event: OnEvent,
 ) -> Result<Option<Finding>> {
     let rules = plan.rules.without_checker();
     let run = |input: &LargeInput| {
-        let seen = inputs.with_data(input, |data| rules.observe(&plan.solver, data))?;
+        let mut seen = inputs.with_data(input, |data| rules.observe(&plan.solver, data))?;
+        if !seen.judgement.verdict.is_failure()
+            && let Some(cause) = invariants.broken_by(&seen.output)
+        {
+            seen.conclude(Verdict::WrongAnswer, vec![cause]);
+        }
         Ok(match seen.judgement.verdict.is_failure() {
             true => Break(Fault::of(seen, None)),
             false => Continue(Extremes::of(&input.name, &seen)),
@@ -42,7 +53,43 @@ pub fn run(
         ensure!(extremes.runs > 0, "no large input was found that satisfies `input`");
         return Ok(None);
     };
-    Ok(Some(Finding::new(Step::Large, input.in_words(), inputs.text_of(&input)?, fault)))
+    let finding = Finding::new(Step::Large, input.in_words(), inputs.text_of(&input)?, fault);
+    // A reference may not take this size, and has not been needed to see the fault.
+    shrunk(plan, inputs, Process::of(plan, invariants).with_reference(None), finding).map(Some)
+}
+
+/// A wrong answer, on as small an input as can be found. Any other finding stays as it is.
+pub fn shrunk(
+    plan: &Plan,
+    inputs: &LargeInputs,
+    mut process: Process,
+    finding: Finding,
+) -> Result<Finding> {
+    if finding.fault.verdict != Verdict::WrongAnswer {
+        return Ok(finding);
+    }
+    let Some(case) =
+        inputs.description.case_of(&finding.input).filter(|it| it.text == finding.input)
+    else {
+        return Ok(finding);
+    };
+    let sources = inputs.description.sources(&[]);
+    let mut search = SmallSearch::new(&sources, &mut process, plan.seed);
+    let failure = Failure { source: 0, case, fault: finding.fault.clone() };
+    let shrunk = shrink(&mut search, failure, plan.shrink_time)?;
+    Ok(if shrunk.is_shrunk() {
+        shrunk
+    } else if shrunk.input == finding.input {
+        finding
+    } else {
+        let origin = format!("{}, shrunk from {}", shrunk.origin, finding.origin);
+        Finding { step: Step::Large, origin, ..shrunk }
+    })
+}
+
+/// Such as `ascending values (n = 3000)`.
+pub fn in_words(name: &str, numbers: &str) -> String {
+    if numbers.is_empty() { name.to_owned() } else { format!("{name} ({numbers})") }
 }
 
 /// The first input that `run` fails, on all cores, and that `confirm` then fails by itself.

@@ -12,7 +12,7 @@ use gridjump_driver::{CpuLock, digest, replace_file};
 use gridjump_input::{Description, Shape};
 use gridjump_judge::Data;
 
-use crate::parallel;
+use crate::{large, parallel};
 
 const MAX_DESCRIPTIONS: usize = 4;
 /// For one description. The inputs past this are made anew for each run.
@@ -20,10 +20,10 @@ const MAX_BYTES: usize = 256 << 20;
 /// In each description's folder. Its date is that of the last use.
 const USED_FILE: &str = "used";
 /// Each shape is one input, whatever the seed of the search.
-const SHAPE_SEED: u64 = 1;
+pub(crate) const SHAPE_SEED: u64 = 1;
 
 pub struct LargeInputs<'a> {
-    description: &'a Description,
+    pub(crate) description: &'a Description,
     folder: PathBuf,
     cpu: CpuLock,
 }
@@ -73,7 +73,11 @@ impl<'a> LargeInputs<'a> {
         shapes.filter_map(move |shape| {
             match self.description.generate(&shape, seed).transpose()? {
                 Ok(made) => {
-                    let input = self.input(shape, seed, digest(&made.text), made.numbers);
+                    let input = LargeInput::new(
+                        shape,
+                        seed,
+                        [&digest(&made.text), &made.name, &made.numbers],
+                    );
                     seen.insert(input.digest.clone()).then_some(Ok(input))
                 }
                 Err(error) => Some(Err(error.into())),
@@ -105,7 +109,7 @@ impl<'a> LargeInputs<'a> {
         }
     }
 
-    /// Beside each text is a note of its digest and numbers. It is empty if the shape has no input.
+    /// Beside each text is a note of its digest, name and numbers. It is empty if the shape has no input.
     fn kept_or_made(
         &self,
         index: usize,
@@ -124,18 +128,15 @@ impl<'a> LargeInputs<'a> {
                 if used_bytes.fetch_add(made.text.len(), SeqCst) + made.text.len() <= MAX_BYTES {
                     replace_file(&file, &made.text)?;
                 }
-                note = format!("{} {}", digest(&made.text), made.numbers);
+                note = [digest(&made.text), made.name, made.numbers].join("\n");
             }
             replace_file(&note_file, note.as_bytes())?;
         }
-        let Some((digest, numbers)) = note.split_once(' ') else { return Ok(None) };
-        let input = self.input(shape, SHAPE_SEED, digest.to_owned(), numbers.to_owned());
+        let Some(note) = note.split('\n').collect::<Vec<_>>().try_into().ok() else {
+            return Ok(None);
+        };
+        let input = LargeInput::new(shape, SHAPE_SEED, note);
         Ok(Some(LargeInput { file: file.exists().then_some(file), ..input }))
-    }
-
-    fn input(&self, shape: Shape, seed: u64, digest: String, numbers: String) -> LargeInput {
-        let name = self.description.in_words(&shape);
-        LargeInput { name, numbers, digest, shape, seed, file: None }
     }
 
     fn evict_others(&self) {
@@ -153,12 +154,13 @@ impl<'a> LargeInputs<'a> {
 }
 
 impl LargeInput {
-    /// Such as `ascending values (n = 3000)`.
+    fn new(shape: Shape, seed: u64, note: [&str; 3]) -> Self {
+        let [digest, name, numbers] = note.map(str::to_owned);
+        Self { name, numbers, digest, shape, seed, file: None }
+    }
+
     pub(crate) fn in_words(&self) -> String {
-        match self.numbers.as_str() {
-            "" => self.name.clone(),
-            numbers => format!("{} ({numbers})", self.name),
-        }
+        large::in_words(&self.name, &self.numbers)
     }
 }
 

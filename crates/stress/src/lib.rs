@@ -5,7 +5,8 @@
 //!
 //! This crate serves the project's own tools, and its interface may change with any release.
 
-// The search, and its three steps.
+// The search, and its steps.
+mod compare;
 mod large;
 mod overflow;
 mod search;
@@ -15,6 +16,7 @@ mod small;
 mod command_source;
 mod extremes;
 mod finding;
+mod invariants;
 pub mod lab_messages;
 mod large_inputs;
 mod parallel;
@@ -25,6 +27,7 @@ mod shrink;
 mod trial;
 
 pub use command_source::CommandSource;
+pub use compare::Compared;
 pub use extremes::{Extreme, Extremes};
 pub use finding::{Fault, Finding, Step};
 pub use large_inputs::LargeInputs;

@@ -121,6 +121,6 @@ impl Subject for &CheckedSolver<'_> {
     fn try_on(&mut self, input: &[u8], _: Timeout) -> Result<Trial> {
         Ok(self
             .fault_on(Data::Generated { input, answer: None })
-            .map_or(Trial::Passed, Trial::Failed))
+            .map_or(Trial::Passed(Vec::new()), Trial::Failed))
     }
 }

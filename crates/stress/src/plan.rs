@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 use gridjump_driver::CpuLock;
-use gridjump_input::Source;
+use gridjump_input::{Sample, Source};
 use gridjump_judge::{Case, Program, Rules};
 
-use crate::{CheckedSolver, Extremes, Finding, LargeInputs, Reference, SmallStats};
+use crate::{CheckedSolver, Compared, Extremes, Finding, LargeInputs, Reference, SmallStats};
 
 pub struct Plan<'a> {
     pub rules: &'a Rules,
@@ -17,6 +17,12 @@ pub struct Plan<'a> {
     pub reference: Option<&'a Reference>,
     /// The problem's own. The reference must get them right.
     pub cases: &'a [Case],
+    /// The texts of those that are not large.
+    pub samples: &'a [Sample],
+    /// Every number that is printed is below this.
+    pub modulus: Option<u64>,
+    /// Whether the solver has the word `inf` in its source, as an answer may be.
+    pub may_print_inf: bool,
     /// The cases whose output nothing has found right, so that an overflow may have spoiled it.
     pub unconfirmed_cases: &'a [Case],
     pub large: Option<LargeInputs<'a>>,
@@ -43,6 +49,7 @@ pub enum Event<'a> {
     },
     LargePassed(&'a Extremes),
     NoOverflow,
+    Compared(Compared),
     /// If an input has failed, it is shrunk next.
     SmallSearched(&'a SmallStats),
     Found(&'a Finding),
@@ -55,6 +62,7 @@ pub struct Summary {
     /// At most an overflow and one other.
     pub findings: Vec<Finding>,
     pub large: Extremes,
+    pub compared: Option<Compared>,
     pub small: Option<SmallStats>,
     /// Whether the output for any generated input was found right or wrong.
     pub has_judged_outputs: bool,

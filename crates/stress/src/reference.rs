@@ -16,6 +16,8 @@ pub struct Reference {
     pub program: Program,
     /// For one input.
     pub time: Duration,
+    /// Whether it always gets that time, and not only until it has shown how quickly it starts.
+    pub is_patient: bool,
 }
 
 /// The error for a reference that is of no use. A search could go on without it.
@@ -33,7 +35,7 @@ impl std::error::Error for BadReference {}
 impl Reference {
     /// For an input that someone has asked about, and so will wait for.
     pub fn patient(program: Program) -> Self {
-        Self { program, time: Duration::from_secs(60) }
+        Self { program, time: Duration::from_secs(60), is_patient: true }
     }
 
     pub(crate) fn rules(&self, problem: &Rules) -> Rules {

@@ -1,20 +1,31 @@
 //! The order of the steps. A failure ends the search, but for an overflow, which may hide another.
 
 use std::thread;
+use std::time::Duration;
 
 use anyhow::Result;
+use gridjump_input::Sizing;
 use gridjump_judge::{Data, Verdict};
 
+use crate::invariants::Invariants;
 use crate::plan::OnEvent;
 use crate::small::Failure;
 use crate::trial::Process;
-use crate::{Event, Finding, Plan, SmallSearch, Step, Summary, Timeout, large, overflow, shrink};
+use crate::{
+    Compared, Event, Finding, Plan, SmallSearch, Step, Summary, Timeout, Trial, compare, large,
+    overflow, shrink,
+};
+
+/// Small inputs get this long before the large ones are compared, as a small failure is easier to read.
+const OPENING_TIME: Duration = Duration::from_secs(1);
 
 /// An error is a fault of the set-up. It may be a [`BadReference`](crate::BadReference), or a
 /// [`gridjump_input::Error`] in the description.
 pub fn search(plan: &Plan, mut on_event: impl FnMut(Event) -> Result<()>) -> Result<Summary> {
     plan.rules.build_helpers()?;
-    let mut search = Search { plan, on_event: &mut on_event, summary: Summary::default() };
+    let invariants = &Invariants::of(plan);
+    let mut search =
+        Search { plan, invariants, on_event: &mut on_event, summary: Summary::default() };
     thread::scope(|scope| {
         if let Some(checked) = plan.checked
             && plan.has_inputs()
@@ -37,14 +48,18 @@ pub fn retry(plan: &Plan, earlier: Finding) -> Result<Option<Finding>> {
             plan.checked.and_then(|checked| checked.fault_on(data))
         }
         Step::Large | Step::Small => {
-            let mut process = Process::of(plan);
+            let invariants = Invariants::of(plan);
+            let process = Process::of(plan, &invariants).thorough();
             let mut answer = earlier.fault.answer.clone();
-            if earlier.step == Step::Small
+            if (earlier.step == Step::Small || answer.is_some())
                 && let Ok(Some(new)) = process.answer(&earlier.input)?
             {
                 answer = Some(new);
             }
-            process.fault_on(&earlier.input, answer, Timeout::Usual)?
+            match process.judge(&earlier.input, answer, Timeout::Usual)? {
+                Trial::Failed(fault) => Some(fault),
+                _ => None,
+            }
         }
     };
     fault.map(|fault| completed(plan, Finding { fault, panic: None, ..earlier })).transpose()
@@ -52,6 +67,7 @@ pub fn retry(plan: &Plan, earlier: Finding) -> Result<Option<Finding>> {
 
 struct Search<'a> {
     plan: &'a Plan<'a>,
+    invariants: &'a Invariants<'a>,
     on_event: OnEvent<'a>,
     summary: Summary,
 }
@@ -60,7 +76,8 @@ impl Search<'_> {
     fn run(&mut self) -> Result<()> {
         let plan = self.plan;
         if let Some(inputs) = &plan.large {
-            match large::run(plan, inputs, &mut self.summary.large, self.on_event)? {
+            match large::run(plan, self.invariants, inputs, &mut self.summary.large, self.on_event)?
+            {
                 Some(finding) => return self.report(finding),
                 None => (self.on_event)(Event::LargePassed(&self.summary.large))?,
             }
@@ -69,14 +86,21 @@ impl Search<'_> {
             return self.look_for_overflow();
         }
 
-        let mut process = Process::of(plan);
+        let mut process = Process::of(plan, self.invariants);
         let mut small = SmallSearch::new(plan.sources, &mut process, plan.seed);
         // Small inputs fill the wait for the build with overflow checks.
+        let is_building = || plan.checked.is_some_and(|it| !it.is_built());
         let mut failure =
-            self.run_small(&mut small, || plan.checked.is_some_and(|it| !it.is_built()))?;
+            self.run_small(&mut small, |spent| spent < OPENING_TIME || is_building())?;
         self.look_for_overflow()?;
         if failure.is_none() {
-            failure = self.run_small(&mut small, || true)?;
+            // A reference that answers nothing is an error.
+            small.stats(None)?;
+            if let Some(finding) = self.compare()? {
+                self.summary.has_judged_outputs = true;
+                return self.report(finding);
+            }
+            failure = self.run_small(&mut small, |_| true)?;
         }
         let stats = small.stats(failure.as_ref())?;
         (self.on_event)(Event::SmallSearched(&stats))?;
@@ -89,13 +113,33 @@ impl Search<'_> {
     fn run_small(
         &mut self,
         small: &mut SmallSearch,
-        goes_on: impl Fn() -> bool,
+        goes_on: impl Fn(Duration) -> bool,
     ) -> Result<Option<Failure>> {
         let time = self.plan.search_time;
         small.run(time, |spent| {
             let (done, total) = (spent.as_secs() as usize, time.as_secs_f64().ceil() as usize);
-            (self.on_event)(Event::Progress { done, total }).is_ok() && goes_on()
+            (self.on_event)(Event::Progress { done, total }).is_ok() && goes_on(spent)
         })
+    }
+
+    fn compare(&mut self) -> Result<Option<Finding>> {
+        let Plan { rules, reference, sources, large: Some(inputs), .. } = self.plan else {
+            return Ok(None);
+        };
+        // Whoever wrote a generator may have found that a description cannot say every rule.
+        let has_generator = sources[0].sizing() == Sizing::Fixed;
+        let can_judge = reference.is_some() || rules.has_validator() && !rules.is_interactive();
+        if has_generator || !can_judge {
+            return Ok(None);
+        }
+        match compare::run(self.plan, self.invariants, inputs, self.on_event)? {
+            Ok(Compared { inputs: 0, .. }) => Ok(None),
+            Ok(compared) => {
+                self.summary.compared = Some(compared);
+                (self.on_event)(Event::Compared(compared)).map(|()| None)
+            }
+            Err(finding) => Ok(Some(finding)),
+        }
     }
 
     fn look_for_overflow(&mut self) -> Result<()> {

@@ -4,13 +4,13 @@
 //! sum that forgets negative numbers, that may be `3`, `5 -2 7` on the fourth input.
 
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use fastrand::Rng;
 use gridjump_input::{Sizing, Source, TestCase};
-use gridjump_judge::Verdict;
+use gridjump_judge::{Judgement, Verdict};
 
 use crate::schedule::Schedule;
 use crate::{BadReference, Fault, Subject, Timeout, Trial};
@@ -21,6 +21,13 @@ const ENOUGH_REPEATS: usize = 2000;
 const ENOUGH_REPEATS_OF_ONE: usize = 30;
 /// Any source but the first is dropped once the reference has left this many unanswered.
 const MAX_UNANSWERED: usize = 4;
+const MAX_BATCH_BYTES: usize = 4 << 20;
+
+struct Drawn {
+    source: usize,
+    growth: f64,
+    case: TestCase,
+}
 
 /// An input, and how the program fails on it.
 #[derive(Clone)]
@@ -128,9 +135,8 @@ impl<'a> SmallSearch<'a> {
         mut goes_on: impl FnMut(Duration) -> bool,
     ) -> Result<Option<Failure>> {
         while !self.is_exhausted() && self.spent < time && goes_on(self.spent) {
-            let (start, known) = (Instant::now(), self.seen.len());
-            let found = self.step()?;
-            self.repeats = if self.seen.len() == known { self.repeats + 1 } else { 0 };
+            let start = Instant::now();
+            let found = self.try_batch(start + (time - self.spent))?;
             self.spent += start.elapsed();
             if found.is_some() {
                 return Ok(found);
@@ -166,27 +172,70 @@ impl<'a> SmallSearch<'a> {
 
     /// Draws one more input, and tries it if it is new.
     pub fn step(&mut self) -> Result<Option<Failure>> {
-        let (turn, growth) = self.schedule.next(&mut self.rng);
-        let (source, growth, case) = self.draw_from(turn, growth)?;
-        self.growth = growth;
-        let bytes = case.as_ref().map(|case| case.text.len());
-        let is_wanted = self.schedule.record(bytes, self.subject.slowness())
-            || self.sources[source].sizing() == Sizing::Fixed;
-        let Some(case) = case.filter(|it| is_wanted && self.is_new(&it.text)) else {
-            return Ok(None);
-        };
-        let trial = self.try_on(source, &case, Timeout::Usual)?;
-        let reach = &mut self.reaches[source];
-        if let Trial::Unanswered(_) = trial {
-            reach.ceiling = Some(0.75 * growth.min(1.0));
-            reach.unanswered += 1;
-            return Ok(None);
+        self.try_batch(Instant::now())
+    }
+
+    fn try_batch(&mut self, deadline: Instant) -> Result<Option<Failure>> {
+        let batch = self.draw_batch(deadline)?;
+        let inputs: Vec<_> = batch.iter().map(|drawn| &drawn.case.text[..]).collect();
+        let trials = self.subject.try_each(&inputs, deadline);
+        for untried in &inputs[trials.len()..] {
+            self.seen.remove(&hash(untried));
         }
-        reach.answered = reach.answered.max(growth);
-        self.tried += 1;
-        self.largest_bytes = self.largest_bytes.max(case.text.len());
-        let Trial::Failed(fault) = trial else { return Ok(None) };
-        Ok(Some(Failure { source, case, fault }))
+        for (Drawn { source, growth, case }, trial) in batch.into_iter().zip(trials) {
+            let (trial, reach) = (trial?, &mut self.reaches[source]);
+            self.growth = growth;
+            if let Trial::Unanswered(run) = &trial {
+                reach.ceiling = Some(0.75 * growth.min(1.0));
+                reach.unanswered += 1;
+                self.note_unanswered(source, &case, run)?;
+                self.sources.iter().for_each(|source| source.learn(&case, None));
+                continue;
+            }
+            reach.answered = reach.answered.max(growth);
+            self.tried += 1;
+            self.largest_bytes = self.largest_bytes.max(case.text.len());
+            match trial {
+                Trial::Failed(fault) => return Ok(Some(Failure { source, case, fault })),
+                Trial::Passed(output) => {
+                    self.sources.iter().for_each(|source| source.learn(&case, Some(&output)));
+                }
+                Trial::Unanswered(_) => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// New inputs. Each is drawn as if those before it had been answered, since a batch ends at the
+    /// first that is not.
+    fn draw_batch(&mut self, deadline: Instant) -> Result<Vec<Drawn>> {
+        // The first input tells how quickly the programs start.
+        let len = if self.tried == 0 { 1 } else { self.subject.batch_len() };
+        // A first run is often slow, and must not decide which inputs follow.
+        let slowness = if self.tried > 1 { self.subject.slowness() } else { 1 };
+        let (mut batch, mut bytes, mut reaches) = (Vec::new(), 0, self.reaches.clone());
+        loop {
+            let (turn, growth) = self.schedule.next(&mut self.rng);
+            let source = self.active(turn);
+            let sizing = self.sources[source].sizing();
+            let growth = reaches[source].limit(growth, sizing);
+            let case = self.sources[source].make(self.rng.u64(..), growth)?;
+            let size = case.as_ref().map(|case| case.text.len());
+            let is_wanted = self.schedule.record(size, slowness) || sizing == Sizing::Fixed;
+            self.repeats += 1;
+            if let Some(case) = case
+                && is_wanted
+                && self.is_new(&case.text)
+            {
+                reaches[source].answered = reaches[source].answered.max(growth);
+                (self.repeats, bytes) = (0, bytes + case.text.len());
+                batch.push(Drawn { source, growth, case });
+            }
+            let is_full = batch.len() == len || bytes > MAX_BATCH_BYTES;
+            if is_full || self.is_exhausted() || Instant::now() >= deadline {
+                return Ok(batch);
+            }
+        }
     }
 
     /// An input from the source whose turn it is, with that source's index.
@@ -197,20 +246,12 @@ impl<'a> SmallSearch<'a> {
         Ok(case.map(|case| (source, case)))
     }
 
-    /// The source that takes this turn, the growth that it can have, and its input.
-    fn draw_from(&mut self, turn: usize, growth: f64) -> Result<(usize, f64, Option<TestCase>)> {
-        let index = self.active(turn);
-        let growth = self.reaches[index].limit(growth, self.sources[index].sizing());
-        Ok((index, growth, self.sources[index].make(self.rng.u64(..), growth)?))
-    }
-
     fn active(&self, turn: usize) -> usize {
         let is_dropped = self.sources[turn].sizing() == Sizing::Gradual
             && self.reaches[turn].unanswered >= MAX_UNANSWERED;
         if is_dropped { 0 } else { turn }
     }
 
-    /// Fails if the reference does, unless smaller inputs may be all that it was written for.
     pub(crate) fn try_on(
         &mut self,
         source: usize,
@@ -218,7 +259,14 @@ impl<'a> SmallSearch<'a> {
         timeout: Timeout,
     ) -> Result<Trial> {
         let trial = self.subject.try_on(&case.text, timeout)?;
-        let Trial::Unanswered(run) = &trial else { return Ok(trial) };
+        if let Trial::Unanswered(run) = &trial {
+            self.note_unanswered(source, case, run)?;
+        }
+        Ok(trial)
+    }
+
+    /// Fails, unless smaller inputs may be all that the reference was written for.
+    fn note_unanswered(&mut self, source: usize, case: &TestCase, run: &Judgement) -> Result<()> {
         let start: String = String::from_utf8_lossy(&case.text).chars().take(200).collect();
         let (verdict, details) = (run.verdict, run.details.join("\n    "));
         match (self.sources[source].sizing(), verdict) {
@@ -237,17 +285,19 @@ impl<'a> SmallSearch<'a> {
             Verdict::RuntimeError => format!("{verdict} on {start:?}\n    {details}"),
             _ => format!("{verdict} on {} bytes", case.text.len()),
         });
-        Ok(trial)
+        Ok(())
     }
 
     /// Whether this is the first time that anyone asks about `text`.
     pub(crate) fn is_new(&mut self, text: &[u8]) -> bool {
-        let mut hasher = DefaultHasher::new();
-        text.hash(&mut hasher);
-        self.seen.insert(hasher.finish())
+        self.seen.insert(hash(text))
     }
 
     pub(crate) fn forget_inputs(&mut self) {
         self.seen.clear();
     }
+}
+
+fn hash(text: &[u8]) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(text)
 }

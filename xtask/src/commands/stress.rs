@@ -166,6 +166,9 @@ impl Printer<'_> {
         match event {
             Event::LargePassed(extremes) => self.large_passed(extremes),
             Event::NoOverflow => self.say("no overflow", true, "found"),
+            Event::Compared(compared) => {
+                self.say("right answers", true, &format!("on {}", report::compared(compared)))
+            }
             Event::SmallSearched(stats) => self.small_searched(stats),
             Event::Found(finding) => self.found(finding),
             Event::Progress { .. } => Ok(()),

@@ -122,6 +122,8 @@ impl<'a> Searcher<'a> {
         if summary.large.runs > 0 {
             readiness.passed.push(counted(summary.large.runs, "large input"));
         }
+        let compared = summary.compared.map(report::compared);
+        readiness.passed.extend(compared.map(|shapes| format!("the answers to {shapes}")));
         readiness.passed.extend(summary.small.as_ref().map(|it| counted(it.tried, "small input")));
         let lacks_answers = match summary.small {
             Some(_) => self.rules.compares_outputs() && !summary.has_judged_outputs,

@@ -3,13 +3,14 @@
 pub mod remembered;
 pub mod report;
 
+use std::fs;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use gridjump_bundler::Verified;
 use gridjump_driver::CpuLock;
-use gridjump_input::{Description, Source};
-use gridjump_judge::{Case, Problem, Program, Role, Rules};
+use gridjump_input::{Description, Sample, Source};
+use gridjump_judge::{Case, Data, Problem, Program, Role, Rules, plain};
 use gridjump_stress::{BadReference, CheckedSolver, CommandSource, LargeInputs, Plan, Reference};
 
 use crate::compile;
@@ -127,15 +128,21 @@ impl<'a> Helpers<'a> {
                 )
             }
         };
+        let cases = problem.cases()?.list;
+        let samples = samples(&cases)?;
+        let mut sources = compile::sources(problem).into_iter().flat_map(fs::read_to_string);
         run(&Plan {
             rules,
             solver,
             checked: checked.as_ref(),
             reference: self.reference.as_ref().filter(|_| rules.compares_outputs()),
-            cases: &problem.cases()?.list,
+            cases: &cases,
+            samples: &samples,
+            modulus: problem.metadata()?.modulus,
+            may_print_inf: sources.any(|text| text.contains("inf\"")),
             unconfirmed_cases,
             large: self.description.map(|it| LargeInputs::new(it, problem.target_dir())),
-            sources: &self.sources(seed),
+            sources: &self.sources(seed, &samples),
             seed,
             search_time,
             shrink_time,
@@ -143,11 +150,11 @@ impl<'a> Helpers<'a> {
         })
     }
 
-    fn sources(&self, seed: u64) -> Vec<Box<dyn Source + '_>> {
+    fn sources(&self, seed: u64, samples: &[Sample]) -> Vec<Box<dyn Source + '_>> {
         match (&self.generator, &self.lab) {
             (Some(program), _) => vec![Box::new(CommandSource::new(program.clone(), seed))],
             (None, Some(lab)) => lab.sources(),
-            (None, None) => self.description.map(Description::sources).unwrap_or_default(),
+            (None, None) => self.description.map(|it| it.sources(samples)).unwrap_or_default(),
         }
     }
 
@@ -156,9 +163,10 @@ impl<'a> Helpers<'a> {
             Some(line) => Some(problem.helper(Role::Reference, line)?),
             None => problem.reference()?,
         };
-        let time = if self.generator.is_some() { CommandSource::TIME } else { FIRST_ANSWER_TIME };
+        let is_patient = self.generator.is_some();
+        let time = if is_patient { CommandSource::TIME } else { FIRST_ANSWER_TIME };
         let program = helper.as_ref().map(compile::helper).transpose()?;
-        self.reference = program.map(|program| Reference { program, time });
+        self.reference = program.map(|program| Reference { program, time, is_patient });
         Ok(())
     }
 
@@ -173,8 +181,22 @@ impl<'a> Helpers<'a> {
             );
         }
         let time = rules.limits.time.max(FIRST_ANSWER_TIME) * lab.scale.min(MAX_TIME_SCALE);
-        self.reference = Some(Reference { program: binary.reference(), time });
+        self.reference = Some(Reference { program: binary.reference(), time, is_patient: true });
         self.lab = Some(lab);
         Ok(())
     }
+}
+
+/// The texts of the cases that are not large, the shortest first.
+pub fn samples(cases: &[Case]) -> Result<Vec<Sample>> {
+    const MAX_BYTES: u64 = 100_000;
+    const MAX_COUNT: usize = 30;
+    let bytes = |case: &&Case| case.input.metadata().map_or(0, |it| it.len());
+    let mut cases: Vec<_> = cases.iter().filter(|case| bytes(case) <= MAX_BYTES).collect();
+    cases.sort_by_cached_key(bytes);
+    let read = |case: &Case| {
+        let answer = Data::Stored(case).answer()?.map(|answer| plain(&answer));
+        Ok(Sample { input: plain(&Data::Stored(case).input()?), answer })
+    };
+    cases.into_iter().take(MAX_COUNT).map(read).collect()
 }

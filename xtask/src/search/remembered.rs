@@ -75,7 +75,7 @@ impl<'a> Remembered<'a> {
         let note: Note =
             serde_json::from_slice(&fs::read(path.with_extension("json")).ok()?).ok()?;
         let is_legal = match description::of(self.problem) {
-            Ok(Some(description)) => description::allows(&description, &input),
+            Ok(Some(description)) => description.allows(&input),
             Ok(None) => !note.was_described,
             // A mistake in the description says nothing about the input.
             Err(_) => true,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use gridjump_judge::{Problem, Rules, abridged};
-use gridjump_stress::{Extremes, Finding, Step};
+use gridjump_stress::{Compared, Extremes, Finding, Step};
 
 use crate::console::{Console, Report, short};
 use crate::files::{self, stable_hash};
@@ -19,6 +19,12 @@ const WRAPPING: &str = "if it is meant to wrap around, say so with `wrapping_add
 /// Such as `12 large inputs`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Such as `12 shapes up to size 2048`.
+pub fn compared(Compared { inputs, up_to_size }: Compared) -> String {
+    let size = up_to_size.map_or("at full size".to_owned(), |size| format!("up to size {size}"));
+    format!("{} {size}", counted(inputs, "shape"))
 }
 
 /// What fails no run here, but may on a judge.
@@ -80,7 +86,11 @@ pub fn save_aside(problem: &Problem, finding: &Finding) -> Result<String> {
         return save(&folder, &finding.input, finding.fault.answer.as_deref());
     }
     let path = folder.join(format!("{}.in", finding.step.name()));
+    let _ = fs::remove_file(path.with_extension("out"));
     files::replace(&path, &finding.input)?;
+    if let Some(answer) = &finding.fault.answer {
+        files::replace(&path.with_extension("out"), answer)?;
+    }
     writeln!(Console::Stdout, "saved: {}", short(&path))?;
     Ok(finding.step.name().to_owned())
 }

@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use grid_core::Size;
+
 use super::{Read, Reader};
 use crate::syntax::{Graph, GraphRules, Number, Order};
 
@@ -30,7 +32,9 @@ impl Reader<'_> {
                 column.push(self.number(weight)?);
             }
         }
+        self.record(Size { rows: edges.len(), cols: 2 }, edges.as_flattened());
         for (weight, column) in graph.weights.iter().zip(&weights) {
+            self.record(Size { rows: 1, cols: column.len() }, column);
             self.require_order(weight.order, column);
         }
         let vertices = last.saturating_sub(first).saturating_add(1);

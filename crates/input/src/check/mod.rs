@@ -10,7 +10,10 @@ use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
 
+use grid_core::Size;
+
 pub(crate) use self::graph::fault as graph_fault;
+use crate::choices::{Choice, Choices};
 use crate::decimal::{scaled, unscaled};
 use crate::error::Place;
 use crate::expr::{Environment, Expr, Interval, Slot, histogram};
@@ -47,6 +50,31 @@ impl Description {
     /// # Errors
     /// If a token is missing, extra or of the wrong kind.
     pub fn check(&self, input: &str) -> Result<Fit, Mismatch> {
+        self.read(input, None).map(|(fit, _)| fit)
+    }
+
+    /// Whether it fits, and breaks no rule.
+    pub fn allows(&self, input: &[u8]) -> bool {
+        self.check(&String::from_utf8_lossy(input)).is_ok_and(|fit| fit.warning.is_none())
+    }
+
+    /// Each test as a legal input of its own. There are none unless it says that it has tests.
+    pub fn tests_apart(&self, input: &[u8]) -> Vec<Vec<u8>> {
+        let input = String::from_utf8_lossy(input);
+        let has_tests = self.tests().is_some_and(|tests| tests.is_tests);
+        let Some(fit) = has_tests.then(|| self.check(&input).ok()).flatten() else { return vec![] };
+        let alone = |test: Range<usize>| format!("1\n{}\n", &input[test]).into_bytes();
+        let tests: Vec<_> = fit.tests.into_iter().map(alone).collect();
+        if tests.iter().all(|test| self.allows(test)) { tests } else { Vec::new() }
+    }
+
+    /// The draws that would make this input, in the generator's order.
+    pub(crate) fn draws_of(&self, input: &[u8]) -> Option<Choices> {
+        let (_, draws) = self.read(&String::from_utf8_lossy(input), Some(Vec::new())).ok()?;
+        Some(Choices { draws: draws?, extents: Vec::new() })
+    }
+
+    fn read(&self, input: &str, draws: Draws) -> Result<(Fit, Draws), Mismatch> {
         let mut reader = Reader {
             description: self,
             input,
@@ -54,6 +82,7 @@ impl Description {
             environment: Environment::new(self.variables.len()),
             histories: self.variables.iter().map(|_| History::default()).collect(),
             tests: Vec::new(),
+            draws,
             steps_left: 1_000_000 + 100 * input.len(),
             place: Place::default(),
         };
@@ -66,7 +95,10 @@ impl Description {
         if let Ok(extra) = reader.token("") {
             return Err(locate(reader.finding(format!("{} is left over", quote(extra)))));
         }
-        Ok(Fit { warning: reader.progress.warning.map(locate), tests: reader.tests })
+        Ok((
+            Fit { warning: reader.progress.warning.map(locate), tests: reader.tests },
+            reader.draws,
+        ))
     }
 }
 
@@ -79,11 +111,15 @@ struct Finding {
 }
 
 type Read<T> = Result<T, Finding>;
+/// `None` where nobody has asked for them.
+type Draws = Option<Vec<Choice>>;
 
 /// What is undone when a branch of an `either` turns out to be the wrong one.
 #[derive(Clone, Default)]
 struct Progress {
     offset: usize,
+    /// Whether the description's current line has had a token.
+    is_within_line: bool,
     warning: Option<Finding>,
     broken_rules: usize,
     /// How many tokens differ from fixed ones, which tell branches apart.
@@ -107,6 +143,7 @@ struct Reader<'a> {
     environment: Environment,
     histories: Vec<History>,
     tests: Vec<Range<usize>>,
+    draws: Draws,
     /// Rounds that read nothing could go on for ever.
     steps_left: usize,
     place: Place,
@@ -123,6 +160,7 @@ impl<'a> Reader<'a> {
             match item {
                 Item::Number(number) => {
                     let value = self.number(number)?;
+                    self.record_number(number, value);
                     self.compare_with_earlier_rounds(number.slot, number.order, &[value]);
                     self.assign(number.slot, value.into());
                 }
@@ -141,7 +179,7 @@ impl<'a> Reader<'a> {
                     let holds = self.environment.evaluate(condition).low == 1;
                     self.require(holds, || "a `require` does not hold".into());
                 }
-                Item::EndOfLine => {}
+                Item::EndOfLine => self.progress.is_within_line = false,
             }
         }
         Ok(())
@@ -174,8 +212,10 @@ impl<'a> Reader<'a> {
 
     fn table(&mut self, Table { element, rows, cols }: &Table) -> Read<()> {
         let rows = rows.as_ref().map_or(1, |rows| self.length(rows));
-        let length = rows.saturating_mul(self.length(cols));
-        let values = (0..length).map(|_| self.number(element)).collect::<Read<Vec<_>>>()?;
+        let cols = self.length(cols);
+        let values = (0..rows.saturating_mul(cols)).map(|_| self.number(element));
+        let values = values.collect::<Read<Vec<_>>>()?;
+        self.record(Size { rows, cols }, &values);
         self.require_order(element.order, &values);
         self.keep_for_count(element.slot, &values);
         self.assign(element.slot, values.iter().copied().map(i128::from).sum());
@@ -228,11 +268,12 @@ impl<'a> Reader<'a> {
 
     /// Takes the first branch that breaks no rule, or else the one that comes nearest.
     fn either(&mut self, branches: &[Vec<Step>]) -> Read<()> {
-        let before = self.progress.clone();
+        let (before, drawn) = (self.progress.clone(), self.draws.as_ref().map_or(0, Vec::len));
         let mut nearest = None;
         for (index, branch) in branches.iter().enumerate() {
             let is_ruled_out = matches!(branch.first(),
                 Some(Step { item: Item::Require(condition), .. }) if self.value(condition) != 1);
+            self.record(Choice::SINGLE, &[index as i64]);
             let fails = self.block(branch).is_err();
             let Progress { wrong_literals, broken_rules, .. } = self.progress;
             if !fails && broken_rules == before.broken_rules {
@@ -241,8 +282,23 @@ impl<'a> Reader<'a> {
             let distance = (is_ruled_out, wrong_literals, fails, broken_rules, index);
             nearest = Some(nearest.map_or(distance, |nearest| distance.min(nearest)));
             self.progress.clone_from(&before);
+            self.draws.iter_mut().for_each(|draws| draws.truncate(drawn));
         }
-        self.block(&branches[nearest.map_or(0, |(.., index)| index)])
+        let index = nearest.map_or(0, |(.., index)| index);
+        self.record(Choice::SINGLE, &[index as i64]);
+        self.block(&branches[index])
+    }
+
+    fn record(&mut self, size: Size, values: &[i64]) {
+        if let Some(draws) = &mut self.draws {
+            draws.push(Choice::new(size, values.to_vec()));
+        }
+    }
+
+    fn record_number(&mut self, number: &Number, value: i64) {
+        if self.draws.is_some() && !number.is_fixed() {
+            self.record(Choice::SINGLE, &[value]);
+        }
     }
 
     fn assign(&mut self, slot: Slot, value: i128) {
@@ -282,6 +338,7 @@ impl<'a> Reader<'a> {
             return Err(self.finding(format!("expected {expected}, but the input ends")));
         };
         self.progress.offset = self.input.len() - rest.len() + token.len();
+        self.progress.is_within_line = true;
         Ok(token)
     }
 

@@ -1,18 +1,23 @@
 //! Reads words and grids.
 
+use grid_core::Size;
+
 use super::{Read, Reader, quote};
 use crate::syntax::{Grid, Word};
 
 impl<'a> Reader<'a> {
     pub(super) fn word(&mut self, Word { alphabet, length, order }: &Word) -> Read<()> {
         // An empty word is no token, so only its line can tell.
-        let mut lines = self.input[self.progress.offset..].split('\n').take(2);
+        let own_lines = if self.progress.is_within_line { 1 } else { 2 };
+        let mut lines = self.input[self.progress.offset..].split('\n').take(own_lines);
         let is_empty = self.value(&length.bounds.high) == 0
             || self.value(&length.bounds.low) == 0 && lines.all(is_blank);
         let token = if is_empty { self.empty_word() } else { self.token("a word")? };
         let what = || format!("the length {} of {}", token.len(), quote(token));
         self.require_within(length, token.len() as i128, what);
         let letters = self.letters(token, alphabet);
+        self.record_number(length, token.len() as i64);
+        self.record(Size { rows: 1, cols: letters.len() }, &letters);
         if !order.is_free() {
             let bytes: Vec<_> = token.bytes().map(i64::from).collect();
             self.compare_with_earlier_rounds(length.slot, *order, &bytes);
@@ -26,6 +31,7 @@ impl<'a> Reader<'a> {
     fn empty_word(&mut self) -> &'a str {
         let mut lines = self.input[self.progress.offset..].split('\n');
         if let (Some(rest), Some(next)) = (lines.next(), lines.next())
+            && !self.progress.is_within_line
             && is_blank(rest)
             && is_blank(next)
         {
@@ -46,6 +52,12 @@ impl<'a> Reader<'a> {
         for (index, &mark) in (grid.alphabet.len() as i64..).zip(&grid.marks) {
             let count = cells.iter().filter(|&&cell| cell == index).count();
             self.require(count == 1, || format!("`{}` stands {count} times", char::from(mark)));
+            let at = cells.iter().position(|&cell| cell == index).unwrap_or(0);
+            let place = [at / cols.max(1), at % cols.max(1)].map(|it| it as i64);
+            self.record(Size { rows: 1, cols: 2 }, &place);
+        }
+        if cells.len() == rows.saturating_mul(cols) {
+            self.record(Size { rows, cols }, &cells);
         }
         self.keep_for_count(grid.slot, &cells);
         self.assign(grid.slot, 0);

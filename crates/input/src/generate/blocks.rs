@@ -6,7 +6,7 @@ use super::nearest::Taken;
 use super::{Draw, SINGLE, Stop, Writer};
 use crate::choices::Extent;
 use crate::expr::Interval;
-use crate::shape::Shape;
+use crate::shape::{Rounds, Shape};
 use crate::syntax::{Item, Repeat, Step};
 
 /// How often a round is drawn, before what came before it is.
@@ -75,43 +75,69 @@ impl Writer<'_> {
         repeat.ordered.iter().for_each(|&slot| self.histories[slot] = History::default());
         let is_distinct = repeat.has_distinct_rounds || !repeat.ordered.is_empty();
         let (mut starts, mut rounds) = (vec![self.position()], HashSet::new());
+        let mut round = |writer: &mut Self| {
+            let start = writer.output.text.len();
+            writer.block(&repeat.body)?;
+            let text = &writer.output.text[start..];
+            let is_new = !repeat.has_distinct_rounds || rounds.insert(text.trim_ascii().to_vec());
+            if is_new { Ok(()) } else { Err(Stop::Stuck(place)) }
+        };
+        let least = self.least_charges(&repeat.body, &shared);
+        let mut kept_back = vec![0; shared.len()];
+        let (was_first, was_hasty) = (self.is_first_round, self.is_hasty);
+        let (mut failed_in_haste, mut random_rounds) = (0, 0);
         for index in 0..count {
-            self.round = Position { index, count };
+            (self.round, self.is_first_round) =
+                (Position { index, count }, was_first && index == 0);
             self.environment.values[repeat.slots.start] = Interval::point(index as i128 + 1);
             let pending = self.pending.len();
-            let kept_back = self.keep_back(&shared);
-            // The last free value among n takes about n draws to hit.
-            let attempts = MAX_ATTEMPTS + if is_distinct { 8 * index as u32 } else { 0 };
-            self.with_retries(attempts, Shape::with_random_values, |writer| {
-                let start = writer.output.text.len();
-                writer.block(&repeat.body)?;
-                let text = writer.output.text[start..].trim_ascii();
-                let is_new = !repeat.has_distinct_rounds || rounds.insert(text.to_vec());
-                is_new.then_some(()).ok_or(Stop::Stuck(place))
-            })?;
-            shared.iter().zip(kept_back).for_each(|(&sum, kept)| self.allowances[sum] += kept);
-            self.remember(pending);
-            starts.extend(self.recorder.is_some().then(|| self.position()));
+            self.keep_back(&shared, &least, &mut kept_back);
+            // Looking ahead is most of the work, and most rounds have no rule that needs it.
+            self.is_hasty = self.smallness.is_none() && 4 * failed_in_haste <= index;
+            let is_done = self.is_hasty
+                && match self.or_undo(&mut round) {
+                    Err(Stop::Stuck(_)) => false,
+                    result => result.map(|()| true)?,
+                };
+            failed_in_haste += usize::from(self.is_hasty && !is_done);
+            self.is_hasty = false;
+            if !is_done {
+                // The last free value among n takes about n draws to hit.
+                let attempts = MAX_ATTEMPTS + if is_distinct { 8 * index as u32 } else { 0 };
+                let mut tries = 0;
+                self.with_retries(attempts, Shape::with_random_values, |writer| {
+                    tries += 1;
+                    round(writer)
+                })?;
+                random_rounds += usize::from(tries > 1);
+            }
+            shared.iter().zip(&kept_back).for_each(|(&sum, kept)| self.allowances[sum] += kept);
+            if !repeat.ordered.is_empty() {
+                self.remember(pending);
+            }
+            if self.recorder.is_some() {
+                starts.push(self.position());
+            }
         }
         self.link(&repeat.count, Extent::Rounds(starts));
-        self.round = outer;
+        self.is_partly_random |= self.shape.has_shaped_rounds() && 10 * random_rounds > count;
+        (self.round, self.is_first_round, self.is_hasty) = (outer, was_first, was_hasty);
         Ok(())
     }
 
-    /// Takes the later rounds' shares out of these sums, and gives the amounts.
-    fn keep_back(&mut self, sums: &[usize]) -> Vec<i128> {
+    /// Takes the later rounds' shares out of these sums, and notes them in `kept`. Each round takes
+    /// at `least` so much of each.
+    fn keep_back(&mut self, sums: &[usize], least: &[i128], kept: &mut [i128]) {
         let later = self.round.remaining() as i128;
-        let keep = |&sum: &usize| {
+        for (index, &sum) in sums.iter().enumerate() {
             let share = self.allowances[sum].max(0) / (later + 1);
-            let kept = match self.smallness {
-                // Uneven shares are worth trying too.
-                Some(_) => share.min(1) * later,
-                None => self.allowances[sum].max(0) - share,
+            kept[index] = if self.smallness.is_some() || self.shape.rounds == Rounds::OneLong {
+                share.min(least[index]) * later
+            } else {
+                self.allowances[sum].max(0) - share
             };
-            self.allowances[sum] -= kept;
-            kept
-        };
-        sums.iter().map(keep).collect()
+            self.allowances[sum] -= kept[index];
+        }
     }
 
     /// Moves a finished round's values, from `start` on, into their histories.
@@ -139,7 +165,8 @@ impl Writer<'_> {
             None => self.propose_branch(branches.len()),
         };
         let mut order = (proposed..branches.len()).chain(0..proposed);
-        let branch = order.find(|&it| self.look_ahead(None, &branches[it], 0).is_ok());
+        let branch =
+            order.find(|&it| self.is_hasty || self.look_ahead(None, &branches[it], 0).is_ok());
         let branch = branch.unwrap_or(proposed);
         self.record(SINGLE, &[branch as i64], range);
         self.block(&branches[branch])

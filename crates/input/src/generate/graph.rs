@@ -1,18 +1,14 @@
-//! Draws trees and graphs: a skeleton, spare edges, and then labels for the vertices.
-
-use std::collections::HashSet;
+//! Draws trees and graphs: links, and then labels for their vertices, and weights.
 
 use grid_core::Size;
 
+use super::skeleton::Link;
 use super::{Draw, Stop, Writer, row_of};
 use crate::check::graph_fault;
 use crate::choices::Extent;
 use crate::expr::Interval;
-use crate::shape::{Pattern, Skeleton};
+use crate::shape::Pattern;
 use crate::syntax::{Graph, GraphRules};
-
-/// Between vertices that are numbered along the skeleton, each after its parent.
-type Link = [u32; 2];
 
 impl Writer<'_> {
     pub(super) fn graph(&mut self, graph: &Graph) -> Draw<()> {
@@ -27,9 +23,19 @@ impl Writer<'_> {
         self.reserve(count * (4 + weights.len()))?;
         let size = Size { rows: count, cols: 2 };
         let range = if count == 0 { Interval::point(0) } else { labels };
+        let mut first_weights = None;
         let mut edges = match self.replayed(size, Interval::I64) {
             Some(ends) => self.relabel(&ends, labels, *rules)?,
-            None => self.propose_edges(count, labels, *rules),
+            None if count == 0 => Vec::new(),
+            None => {
+                // No more vertices than this can have an edge.
+                let used = labels.len().min(2 * count as i128) as u32;
+                let links = self.links(count, used, *rules);
+                if let Some(weight) = weights.first() {
+                    first_weights = self.weights(&links, self.range(&weight.bounds)?);
+                }
+                self.label(links, used, labels, *rules)
+            }
         };
         if rules.is_parent_list {
             edges.sort_unstable_by_key(|&[_, child]| child);
@@ -37,7 +43,8 @@ impl Writer<'_> {
         let mut extents = vec![Extent::Rows(self.record(size, edges.as_flattened(), range))];
         let mut columns = Vec::new();
         for weight in weights {
-            let (column, position) = self.elements(weight, row_of(count), &[])?;
+            let (column, position) =
+                self.elements(weight, row_of(count), first_weights.take(), &[])?;
             extents.push(Extent::Cols(position));
             columns.push(column);
         }
@@ -83,20 +90,13 @@ impl Writer<'_> {
         }
     }
 
-    fn propose_edges(
+    fn label(
         &mut self,
-        count: usize,
+        mut links: Vec<Link>,
+        vertices: u32,
         labels: Interval,
         rules: GraphRules,
     ) -> Vec<[i64; 2]> {
-        if count == 0 {
-            return Vec::new();
-        }
-        // No more vertices than this can have an edge.
-        let vertices = labels.len().min(2 * count as i128) as u32;
-        let mut links = self.skeleton(count, vertices, rules);
-        self.add_spare_links(&mut links, count, vertices, rules);
-
         let is_in_order = self.shape.is_in_order;
         let mut names = self.propose_list(Pattern::Ascending, labels, vertices as usize);
         if !is_in_order {
@@ -112,68 +112,12 @@ impl Writer<'_> {
             let is_swapped = if rules.is_sorted {
                 from > to
             } else {
-                !is_directed && !is_in_order && self.rng.bool()
+                let may_lead_in = rules.is_directed && !rules.is_connected;
+                may_lead_in && self.shape.leads_in
+                    || !is_directed && !is_in_order && self.rng.bool()
             };
             if is_swapped { [to, from] } else { [from, to] }
         };
         links.into_iter().map(edge).collect()
-    }
-
-    fn skeleton(&mut self, count: usize, vertices: u32, rules: GraphRules) -> Vec<Link> {
-        let skeleton = self.shape.skeleton;
-        if skeleton == Skeleton::Random && !rules.is_connected && !rules.is_forest() {
-            return Vec::new();
-        }
-        let parent = |vertex: u32| match skeleton {
-            Skeleton::Random => self.rng.u32(..vertex),
-            Skeleton::Path => vertex - 1,
-            Skeleton::Star => 0,
-            Skeleton::Caterpillar => (vertex - 1) / 2 * 2,
-            Skeleton::Binary => (vertex - 1) / 2,
-        };
-        let mut links: Vec<_> = (1..vertices).map(parent).zip(1..).map(Link::from).collect();
-        if skeleton == Skeleton::Random && count < links.len() {
-            self.rng.shuffle(&mut links);
-        }
-        links.truncate(count);
-        links
-    }
-
-    fn add_spare_links(
-        &mut self,
-        links: &mut Vec<Link>,
-        count: usize,
-        vertices: u32,
-        rules: GraphRules,
-    ) {
-        if links.len() == count {
-            return;
-        }
-        let is_two_way = rules.is_directed && !rules.is_acyclic;
-        let mut taken: HashSet<Link> = links.iter().copied().filter(|_| !rules.is_multi).collect();
-        // Random pairs would mostly be taken, so all are listed, the nearest first.
-        if !rules.is_multi && 2 * count as i128 > rules.capacity(vertices.into()) {
-            let pairs = (1..vertices).flat_map(|gap| (gap..vertices).map(move |to| [to - gap, to]));
-            let ways =
-                |[a, b]: Link| [[a, b], [b, a]].into_iter().take(1 + usize::from(is_two_way));
-            let mut free: Vec<_> = pairs.flat_map(ways).filter(|it| !taken.contains(it)).collect();
-            if !self.shape.has_near_edges {
-                self.rng.shuffle(&mut free);
-            }
-            links.extend(&free[..count - links.len()]);
-            return;
-        }
-        let reach =
-            if self.shape.has_near_edges { 2 * count as u32 / vertices + 2 } else { vertices };
-        while links.len() < count {
-            let from = self.rng.u32(..vertices);
-            let to = self.rng.u32(from.saturating_sub(reach)..vertices.min(from + reach + 1));
-            let link = if is_two_way { [from, to] } else { [from.min(to), from.max(to)] };
-            let is_legal = match rules.is_multi {
-                true => from != to || !rules.is_acyclic,
-                false => from != to && taken.insert(link),
-            };
-            links.extend(is_legal.then_some(link));
-        }
     }
 }

@@ -19,7 +19,24 @@ impl Writer<'_> {
         rest: &[Step],
         least_size: i128,
     ) -> Feasible<()> {
-        let mut walk = Walk {
+        let mut walk = self.walk(least_size);
+        candidate.map(|(slot, values)| walk.assign(slot, values)).transpose()?;
+        walk.block(rest)
+    }
+
+    /// The least that one round adds to each of these sums.
+    pub(super) fn least_charges(&mut self, body: &[Step], sums: &[usize]) -> Vec<i128> {
+        if sums.is_empty() {
+            return Vec::new();
+        }
+        let mut walk = self.walk(0);
+        let _ = walk.block(body);
+        let left = walk.allowances;
+        sums.iter().map(|&sum| (self.allowances[sum] - left[sum]).max(0)).collect()
+    }
+
+    fn walk(&mut self, least_size: i128) -> Walk<'_> {
+        Walk {
             description: self.description,
             environment: &mut self.environment,
             allowances: self.allowances.clone(),
@@ -28,9 +45,7 @@ impl Writer<'_> {
             rounds: 1,
             place: self.place,
             steps: &mut self.steps,
-        };
-        candidate.map(|(slot, values)| walk.assign(slot, values)).transpose()?;
-        walk.block(rest)
+        }
     }
 }
 

@@ -15,6 +15,7 @@ mod nearest;
 mod numbers;
 mod output;
 mod proposals;
+mod skeleton;
 mod small;
 mod text;
 
@@ -45,7 +46,9 @@ const STEPS_PER_BYTE: usize = 40;
 #[derive(Clone, Debug)]
 pub struct LargeInput {
     pub text: Vec<u8>,
-    /// Its named sizes and single numbers, such as `n = 200000, k = 1`.
+    /// What follows "on" in a report, such as `a sorted permutation`.
+    pub name: String,
+    /// Its named sizes and single numbers, such as `3 tests, the first with n = 200000, k = 1`.
     pub numbers: String,
 }
 
@@ -57,7 +60,10 @@ impl Description {
     pub fn generate(&self, shape: &Shape, seed: u64) -> Result<Option<LargeInput>, Error> {
         let mut writer = Writer::new(self, *shape, seed.wrapping_add(shape.draw as u64));
         match writer.input() {
-            Ok(()) => Ok(Some(LargeInput { numbers: writer.numbers(), text: writer.output.text })),
+            Ok(()) => {
+                let (name, numbers) = (writer.name(), writer.numbers());
+                Ok(Some(LargeInput { text: writer.output.text, name, numbers }))
+            }
             Err(Stop::Stuck(_) | Stop::OutOfSteps(_)) => Ok(None),
             Err(stop) => Err(self.explain(stop)),
         }
@@ -125,6 +131,16 @@ struct Writer<'a> {
     round: Position,
     /// How often the current round, or else the input, has been drawn in vain.
     retries: u32,
+    /// Whether numbers are taken as they are proposed, in the hope that the round's rules hold.
+    is_hasty: bool,
+    /// Whether this is the first round of each repeat around it.
+    is_first_round: bool,
+    /// Each variable's value in that round.
+    first_values: Vec<Option<i128>>,
+    /// The shape that the input as a whole got in the end.
+    final_shape: Shape,
+    /// Whether many rounds had to be random, since the shape broke a rule.
+    is_partly_random: bool,
     steps: usize,
     free_steps: usize,
     max_values: usize,
@@ -150,6 +166,11 @@ impl<'a> Writer<'a> {
             place: Place::default(),
             round: Position::ONLY,
             retries: 0,
+            is_hasty: false,
+            is_first_round: true,
+            first_values: vec![None; variables],
+            final_shape: shape,
+            is_partly_random: false,
             steps: 0,
             free_steps: 10_000_000,
             max_values: MAX_VALUES,
@@ -159,7 +180,10 @@ impl<'a> Writer<'a> {
     fn input(&mut self) -> Draw<()> {
         self.allowances = self.description.allowances();
         let steps = &self.description.steps;
-        self.with_retries(MAX_ATTEMPTS, Shape::with_random_numbers, |writer| writer.block(steps))?;
+        self.with_retries(MAX_ATTEMPTS, Shape::with_random_numbers, |writer| {
+            (writer.final_shape, writer.is_partly_random) = (writer.shape, false);
+            writer.block(steps)
+        })?;
         self.output.end_line();
         Ok(())
     }
@@ -171,33 +195,52 @@ impl<'a> Writer<'a> {
         loosen: fn(Shape) -> Shape,
         mut draw: impl FnMut(&mut Self) -> Draw<()>,
     ) -> Draw<()> {
-        let (shape, retries, round) = (self.shape, self.retries, self.round);
-        let (mark, position, pending) = (self.output.mark(), self.position(), self.pending.len());
-        let allowances = self.allowances.clone();
-        let mut result = draw(self);
+        let (shape, retries) = (self.shape, self.retries);
+        let mut result = self.or_undo(&mut draw);
         for attempt in 1..attempts {
             if !matches!(result, Err(Stop::Stuck(_))) || self.is_replaying() {
                 break;
             }
+            (self.shape, self.retries) = (loosen(shape), attempt);
+            result = self.or_undo(&mut draw);
+        }
+        (self.shape, self.retries) = (shape, retries);
+        result
+    }
+
+    /// Runs `draw`, and takes back what it has drawn if it gets stuck.
+    fn or_undo(&mut self, draw: impl FnOnce(&mut Self) -> Draw<()>) -> Draw<()> {
+        let (mark, position, pending) = (self.output.mark(), self.position(), self.pending.len());
+        let (allowances, round, is_first) =
+            (self.allowances.clone(), self.round, self.is_first_round);
+        let result = draw(self);
+        if matches!(result, Err(Stop::Stuck(_))) && !self.is_replaying() {
             self.output.rewind(mark);
             self.recorder.iter_mut().for_each(|recorder| recorder.rewind(position));
             self.pending.truncate(pending);
-            self.allowances.clone_from(&allowances);
-            (self.shape, self.retries, self.round) = (loosen(shape), attempt, round);
-            result = draw(self);
+            (self.allowances, self.round, self.is_first_round) = (allowances, round, is_first);
         }
-        (self.shape, self.retries) = (shape, retries);
         result
     }
 
     /// Gives a variable its value, and charges the sums.
     fn assign(&mut self, slot: Slot, value: i128) -> Draw<()> {
         self.environment.values[slot] = Interval::point(value);
+        if self.is_first_round {
+            self.first_values[slot] = Some(value);
+        }
+        if self.allowances.is_empty() {
+            return Ok(());
+        }
         lookahead::charge(self.description, &self.environment, &mut self.allowances, slot, 1)
             .map_err(Stop::Stuck)
     }
 
+    #[inline(always)]
     fn value(&self, expr: &Expr) -> Draw<i128> {
+        if let Expr::Constant(value) = expr {
+            return Ok(*value);
+        }
         self.environment.evaluate(expr).exact().ok_or(Stop::Stuck(self.place))
     }
 
@@ -257,8 +300,14 @@ impl<'a> Writer<'a> {
         positions.into_iter().flatten().for_each(|at| recorder.link(at, extent.clone()));
     }
 
-    /// Of the last test, where there are several.
+    fn name(&self) -> String {
+        let name = self.description.in_words(&self.final_shape);
+        if self.is_partly_random { format!("{name}, where the rules allow") } else { name }
+    }
+
     fn numbers(&self) -> String {
+        let tests = self.description.tests().filter(|tests| tests.is_tests);
+        let count = tests.and_then(|tests| tests.count.slots().pop());
         let named = self.description.all_steps().into_iter().filter_map(|step| {
             let (number, bars) = match &step.item {
                 Item::Number(number) => (number, ""),
@@ -267,11 +316,21 @@ impl<'a> Writer<'a> {
             };
             let variable = &self.description.variables[number.slot];
             let is_shown = variable.role.is_size() || variable.role == Role::Single;
-            let name = variable.name.as_ref().filter(|_| is_shown)?;
-            let value = unscaled(self.environment.values[number.slot].exact()?, number.decimals);
+            if !is_shown || count == Some(number.slot) {
+                return None;
+            }
+            let name = variable.name.as_ref()?;
+            let value = unscaled(self.first_values[number.slot]?, number.decimals);
             Some(format!("{bars}{name}{bars} = {value}"))
         });
-        named.take(6).collect::<Vec<_>>().join(", ")
+        let named = named.take(6).collect::<Vec<_>>().join(", ");
+        match count.and_then(|slot| self.first_values[slot]) {
+            None => named,
+            Some(1) if named.is_empty() => "1 test".to_owned(),
+            Some(1) => format!("1 test, with {named}"),
+            Some(tests) if named.is_empty() => format!("{tests} tests"),
+            Some(tests) => format!("{tests} tests, the first with {named}"),
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::choices::Extent;
 use crate::expr::{Expr, Interval};
 use crate::primes::is_prime;
 use crate::shape::{Pattern, Rounds, Sizes};
-use crate::syntax::{Bounds, Number, Role, Step, Table};
+use crate::syntax::{Bounds, Number, Role, Step, Table, Variable};
 
 impl Writer<'_> {
     pub(super) fn number(&mut self, number: &Number, rest: &[Step]) -> Draw<()> {
@@ -25,7 +25,7 @@ impl Writer<'_> {
     /// A value that leaves `rest` possible.
     pub(super) fn draw(&mut self, number: &Number, rest: &[Step]) -> Draw<i64> {
         let range = self.range_in_this_round(number)?;
-        let is_choice = !number.is_fixed();
+        let is_choice = self.recorder.is_some() && !number.is_fixed();
         let replayed = is_choice.then(|| self.replayed(SINGLE, range)).flatten();
         let mut proposed = match replayed {
             Some(replayed) => replayed[0].into(),
@@ -33,6 +33,10 @@ impl Writer<'_> {
         };
         if number.order.is_distinct {
             proposed = self.histories[number.slot].numbers.free_near(proposed, range);
+        }
+        let is_free = !number.is_prime && number.order.is_free() && self.recorder.is_none();
+        if self.is_hasty && is_free && !self.description.variables[number.slot].role.is_size() {
+            return Ok(proposed as i64);
         }
         let preferred = self.preferred_size(number, range, proposed, rest);
         let Some(value) =
@@ -47,11 +51,13 @@ impl Writer<'_> {
         Ok(value as i64)
     }
 
+    #[inline(always)]
     pub(super) fn range(&self, Bounds { low, high }: &Bounds) -> Draw<Interval> {
         let range = Interval::new(self.value(low)?, self.value(high)?).intersection(Interval::I64);
         if range.is_empty() { Err(Stop::Stuck(self.place)) } else { Ok(range) }
     }
 
+    #[inline(always)]
     fn range_in_this_round(&self, number: &Number) -> Draw<Interval> {
         let mut range = self.range(&number.bounds)?;
         // The search would find this too, but in many steps.
@@ -107,15 +113,15 @@ impl Writer<'_> {
         rest: &[Step],
         least_later_size: fn(Interval) -> i128,
     ) -> Option<i128> {
-        let (slot, is_mentioned) =
-            (number.slot, self.description.variables[number.slot].is_mentioned);
+        let (slot, variable) = (number.slot, &self.description.variables[number.slot]);
+        let looks_ahead = variable.is_mentioned && (!self.is_hasty || variable.role.is_size());
         nearest(proposed, range, |values| {
             let is_composite =
                 number.is_prime && (values.high < 2 || !values.exact().is_none_or(is_prime));
             let is_taken = number.order.is_distinct && self.histories[slot].numbers.covers(values);
             let mut look_ahead =
                 || self.look_ahead(Some((slot, values)), rest, least_later_size(values));
-            !is_composite && !is_taken && (!is_mentioned || look_ahead().is_ok())
+            !is_composite && !is_taken && (!looks_ahead || look_ahead().is_ok())
         })
     }
 
@@ -126,7 +132,7 @@ impl Writer<'_> {
     ) -> Draw<()> {
         let height = rows.as_ref().map_or(Ok(1), |rows| self.length(rows))?;
         let size = Size { rows: height, cols: self.length(cols)? };
-        let (values, position) = self.elements(element, size, rest)?;
+        let (values, position) = self.elements(element, size, None, rest)?;
         self.link(cols, Extent::Cols(position));
         if let Some(rows) = rows {
             self.link(rows, Extent::Rows(position));
@@ -145,11 +151,13 @@ impl Writer<'_> {
         self.assign(element.slot, total(&values))
     }
 
-    /// The values of a table, and their position in the record.
+    /// The values of a table, and their position in the record. They are the shape's, unless some
+    /// are `proposed`.
     pub(super) fn elements(
         &mut self,
         element: &Number,
         size: Size,
+        proposed: Option<Vec<i64>>,
         rest: &[Step],
     ) -> Draw<(Vec<i64>, usize)> {
         let count = size.rows.saturating_mul(size.cols);
@@ -159,12 +167,17 @@ impl Writer<'_> {
         if range.len() < needed as i128 {
             return Err(Stop::Stuck(self.place));
         }
-        let mut values = self.replayed(size, range).unwrap_or_else(|| {
-            let (pattern, range) = (self.shape.lists, self.narrowed(range, needed));
+        let Variable { counted, terms, .. } = &self.description.variables[element.slot];
+        let mut is_made_distinct = false;
+        let mut values = self.replayed(size, range).or(proposed).unwrap_or_else(|| {
+            let (pattern, range) = (self.shape.lists, self.narrowed(element.slot, range, needed));
             let is_shuffled = element.order.is_distinct && pattern == Pattern::Random;
             let pattern = if is_shuffled { Pattern::Ascending } else { pattern };
             let mut values = self.propose_list(pattern, range, count);
             if is_shuffled {
+                // Now they are sorted, which makes this quick.
+                make_distinct(&mut values, range);
+                is_made_distinct = counted.is_empty() && terms.is_empty();
                 self.rng.shuffle(&mut values);
             }
             values
@@ -173,7 +186,7 @@ impl Writer<'_> {
         let slot = element.slot;
         let totals = Interval::point(count as i128).times(range);
         self.fit_counts((slot, totals), &mut values, range, rest)?;
-        if !self.description.variables[slot].terms.is_empty() {
+        if !terms.is_empty() {
             let may_hold = |totals| self.look_ahead(Some((slot, totals)), rest, 0).is_ok();
             let allowed =
                 nearest(total(&values), totals, may_hold).ok_or(Stop::Stuck(self.place))?;
@@ -182,7 +195,7 @@ impl Writer<'_> {
         if element.is_prime {
             make_prime(&mut values, range).ok_or(Stop::Stuck(self.place))?;
         }
-        if element.order.is_distinct {
+        if element.order.is_distinct && !is_made_distinct {
             make_distinct(&mut values, range);
         }
         if element.order.is_sorted {

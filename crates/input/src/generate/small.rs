@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::Writer;
 use crate::expr::{Expr, Interval, Slot};
+use crate::mutate::{Mutations, Sample};
 use crate::recorder::Recorder;
 use crate::shape::Shape;
 use crate::syntax::Description;
@@ -19,7 +20,11 @@ pub(super) struct Smallness {
     /// How far a size may lie above its least.
     size_span: i128,
     test_count: Option<Slot>,
-    window: Window,
+    size: f64,
+    has_large_values: bool,
+    window_seed: u64,
+    /// Whether each variable has a window of its own. With one for all, their values collide.
+    has_own_windows: bool,
 }
 
 /// The part of a range that values come from. A few values from a wide range would never collide.
@@ -40,9 +45,23 @@ impl Smallness {
         if rng.bool() { top } else { rng.i128(range.low..=top) }
     }
 
-    pub fn narrowed(self, range: Interval, needed: usize, retries: u32) -> Interval {
+    fn window(self, slot: Slot) -> Window {
+        let own = if self.has_own_windows { slot as u64 } else { 0 };
+        let mut rng = Rng::with_seed(self.window_seed.wrapping_add(own));
+        let widest = if self.has_own_windows { 30.0 } else { 10.0 } * self.size;
+        let width = 1 + widest.powf(rng.f64()) as i128;
+        match rng.u8(..6) {
+            _ if !self.has_large_values => Window::NearZero { width },
+            0 | 1 => Window::Top { width },
+            2 if self.has_own_windows => Window::NearZero { width },
+            3 if self.has_own_windows => Window::NearZero { width: 2 << rng.u32(..48) },
+            _ => Window::Whole,
+        }
+    }
+
+    pub fn narrowed(self, slot: Slot, range: Interval, needed: usize, retries: u32) -> Interval {
         let widened = |width: i128| (width << retries).max(needed as i128 + width - 2);
-        match self.window {
+        match self.window(slot) {
             // The rules may rule out all of the window.
             _ if retries > 4 => range,
             Window::Whole => range,
@@ -64,18 +83,19 @@ impl<'a> Writer<'a> {
         let mut rng = Rng::with_seed(seed);
         let size = LARGEST_SIZE.powf(growth.min(1.0));
         let size_span = if growth > 0.0 { size as i128 } else { 0 };
-        let width = 1 + (10.0 * size).powf(rng.f64()) as i128;
-        let window = match has_large_values {
-            false => Window::NearZero { width },
-            true if rng.u8(..3) == 0 => Window::Top { width },
-            true => Window::Whole,
-        };
         let test_count = description.tests().and_then(|tests| match tests.count {
             Expr::Variable(slot) => Some(slot),
             _ => None,
         });
         Self {
-            smallness: Some(Smallness { size_span, test_count, window }),
+            smallness: Some(Smallness {
+                size_span,
+                test_count,
+                size,
+                has_large_values,
+                window_seed: rng.u64(..),
+                has_own_windows: rng.bool(),
+            }),
             recorder: Some(Recorder::default()),
             free_steps: 200_000,
             max_values: 2_000_000,
@@ -91,9 +111,26 @@ impl<'a> Writer<'a> {
 
 impl Description {
     /// The first keeps values small as well as sizes, so that any reference can answer it.
-    pub fn sources(&self) -> Vec<Box<dyn Source + '_>> {
-        let source = |has_large_values| SmallInputs { description: self, has_large_values };
-        vec![Box::new(source(false)), Box::new(source(true))]
+    pub fn sources(&self, samples: &[Sample]) -> Vec<Box<dyn Source + '_>> {
+        let source =
+            |has_large_values| Box::new(SmallInputs { description: self, has_large_values });
+        vec![source(false), source(true), Box::new(Mutations::new(self, source(false), samples))]
+    }
+
+    /// The legal input that is nearest to this one, with its choices.
+    pub fn case_of(&self, input: &[u8]) -> Option<TestCase> {
+        let (choices, text) = self.replay(&self.draws_of(input)?);
+        Some(TestCase { text: text?, choices, seed: 0 })
+    }
+
+    fn replay(&self, edited: &Choices) -> (Choices, Option<Vec<u8>>) {
+        let writer = Writer {
+            recorder: Some(Recorder::replaying(edited)),
+            // An edit can put any number in a size's place.
+            max_values: 4 * edited.value_count() + 1000,
+            ..Writer::small(self, 0, 0.0, false)
+        };
+        writer.recorded_input()
     }
 }
 
@@ -118,12 +155,6 @@ impl Source for SmallInputs<'_> {
     }
 
     fn replay(&self, edited: &Choices) -> anyhow::Result<(Choices, Option<Vec<u8>>)> {
-        let writer = Writer {
-            recorder: Some(Recorder::replaying(edited)),
-            // An edit can put any number in a size's place.
-            max_values: 4 * edited.value_count() + 1000,
-            ..Writer::small(self.description, 0, 0.0, false)
-        };
-        Ok(writer.recorded_input())
+        Ok(self.description.replay(edited))
     }
 }

@@ -40,11 +40,12 @@ impl Writer<'_> {
         self.assign(slot, length.into())
     }
 
-    fn propose_word(&mut self, Word { alphabet, order, .. }: &Word, length: usize) -> Vec<i64> {
+    fn propose_word(&mut self, word: &Word, length: usize) -> Vec<i64> {
+        let Word { alphabet, order, .. } = word;
         let all = indexes(alphabet.len());
         let range = match self.shape.words {
             Pattern::Alternating => all.around_zero(2),
-            _ => self.narrowed(all, 1),
+            _ => self.narrowed(word.length.slot, all, 1),
         };
         let mut letters = self.propose_list(self.shape.words, range, length);
         if order.is_free() || self.retries > 0 && !order.is_sorted {

@@ -107,6 +107,13 @@ impl<'a> Parser<'a> {
         self.expect("]")?;
         let order = self.order(Order::default());
 
+        // Among other words on its line, an empty one could not be seen.
+        if let [Step { item: Item::Word(Word { length, .. }), .. }] = &mut repeat.body[..]
+            && !length.is_fixed()
+        {
+            length.bounds.low =
+                Expr::binary(Operator::Max, length.bounds.low.clone(), Expr::Constant(1));
+        }
         if let Some(table) = as_table(&repeat, order) {
             let length = Expr::binary(
                 Operator::Multiply,

@@ -141,19 +141,20 @@ impl<'a> Parser<'a> {
         end_line(steps, place);
         let mut repeat = self.rounds(Self::lines)?;
         end_line(&mut repeat.body, place);
-        Ok(Item::Repeat(Repeat { count: Expr::Variable(slot), ..repeat }))
+        Ok(Item::Repeat(Repeat { count: Expr::Variable(slot), is_tests: true, ..repeat }))
     }
 
     /// After another item, the rounds go on with that item's line.
     fn repeat(&mut self, shares_line: bool) -> Result<Item> {
         let place = self.advance().place;
+        let is_tests = self.peek().text.eq_ignore_ascii_case("t");
         let count = self.integer()?;
         let mut repeat = self.rounds(Self::block)?;
         if !shares_line {
             end_line(&mut repeat.body, place);
         }
         let has_distinct_rounds = self.eat("distinct");
-        Ok(Item::Repeat(Repeat { count, has_distinct_rounds, ..repeat }))
+        Ok(Item::Repeat(Repeat { count, has_distinct_rounds, is_tests, ..repeat }))
     }
 
     /// A body in which `i` is known. The caller fills in the count.
@@ -169,6 +170,7 @@ impl<'a> Parser<'a> {
             ordered: mem::replace(&mut self.ordered, outer).unwrap_or_default(),
             has_distinct_rounds: false,
             is_list: false,
+            is_tests: false,
         })
     }
 

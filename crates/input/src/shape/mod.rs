@@ -11,6 +11,8 @@ use crate::expr::Slot;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Shape {
     pub(crate) sizes: Sizes,
+    /// No size passes this, where the rules allow that.
+    pub(crate) size_cap: Option<u32>,
     pub(crate) rounds: Rounds,
     pub(crate) singles: Level,
     pub(crate) lists: Pattern,
@@ -22,6 +24,8 @@ pub struct Shape {
     /// Whether a graph's vertices and edges are numbered along its skeleton.
     pub(crate) is_in_order: bool,
     pub(crate) has_near_edges: bool,
+    /// Whether directed edges lead towards the skeleton's root.
+    pub(crate) leads_in: bool,
     pub(crate) terrain: Terrain,
     pub(crate) branches: Branches,
     /// Tells apart the many shapes whose numbers are all random.
@@ -48,6 +52,8 @@ pub(crate) enum Rounds {
     Many,
     Some,
     Few,
+    /// As many as allowed, and the first takes all that the others can spare.
+    OneLong,
 }
 
 /// Where a number lies in its range.
@@ -78,6 +84,14 @@ pub(crate) enum Pattern {
     FewValues,
     Prime,
     LastDiffers,
+    /// Up, and then down.
+    Mountain,
+    /// One largest value among equal small ones.
+    Outlier,
+    Period,
+    /// One value takes half of the places, the next a quarter, and so on.
+    Skewed,
+    NearPowers,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -97,6 +111,9 @@ pub(crate) enum Skeleton {
     Star,
     Caterpillar,
     Binary,
+    /// A path whose every vertex has an ever cheaper link to a hub, which has many links out.
+    Hub,
+    ThinGrid,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -125,6 +142,15 @@ impl Shape {
         self.draw > 0
     }
 
+    /// The same shape, with no size above `cap`.
+    pub fn up_to(self, cap: Option<u32>) -> Self {
+        Self { size_cap: cap, ..self }
+    }
+
+    pub(crate) fn has_shaped_rounds(self) -> bool {
+        (self.lists, self.columns, self.words, self.ranges, self.branches) != Default::default()
+    }
+
     /// For another try at an input that this shape got stuck in.
     pub(crate) fn with_random_numbers(self) -> Self {
         Self { singles: Level::Random, ..self }
@@ -132,7 +158,8 @@ impl Shape {
 
     /// For another try at a round.
     pub(crate) fn with_random_values(self) -> Self {
-        Self { sizes: self.sizes, rounds: self.rounds, ..Self::default().with_random_numbers() }
+        let Self { sizes, size_cap, rounds, .. } = self;
+        Self { sizes, size_cap, rounds, ..Self::default().with_random_numbers() }
     }
 
     /// For a small input. Half of its parts are left random.
@@ -140,11 +167,12 @@ impl Shape {
         fn pick<T: Copy + Default>(rng: &mut Rng, options: &[T]) -> T {
             if rng.bool() { T::default() } else { options[rng.usize(..options.len())] }
         }
+        let patterns = [&PATTERNS[..], &LIST_PATTERNS, &[Pattern::NearPowers; 2]].concat();
         Self {
             singles: Level::Random,
-            lists: pick(rng, &PATTERNS),
-            columns: if rng.bool() { Pattern::Random } else { pick(rng, &PATTERNS) },
-            words: pick(rng, &WORDS),
+            lists: pick(rng, &patterns),
+            columns: if rng.bool() { Pattern::Random } else { pick(rng, &patterns) },
+            words: pick(rng, &[&WORDS[..], &[Pattern::Skewed, Pattern::FewValues]].concat()),
             ranges: pick(rng, &[Ranges::Random, Ranges::Whole, Ranges::SinglePlace]),
             skeleton: pick(rng, &SKELETONS),
             is_in_order: rng.u8(..4) == 0,
@@ -158,9 +186,12 @@ const PATTERNS: [Pattern; 7] = {
     use Pattern::*;
     [Largest, Ascending, Descending, Smallest, Alternating, FewValues, Prime]
 };
-const WORDS: [Pattern; 6] = {
+/// These too, for a list.
+const LIST_PATTERNS: [Pattern; 4] =
+    [Pattern::Mountain, Pattern::Outlier, Pattern::Period, Pattern::Skewed];
+const WORDS: [Pattern; 7] = {
     use Pattern::*;
-    [Smallest, LastDiffers, Alternating, Largest, FewValues, Ascending]
+    [Smallest, LastDiffers, Alternating, Largest, FewValues, Ascending, Period]
 };
 const SKELETONS: [Skeleton; 4] =
     [Skeleton::Path, Skeleton::Star, Skeleton::Caterpillar, Skeleton::Binary];

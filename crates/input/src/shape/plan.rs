@@ -1,11 +1,11 @@
 //! Which shapes suit a description, and in which order to try them.
 
 use super::{
-    Branches, Level, PATTERNS, Pattern, Ranges, Rounds, SKELETONS, Shape, Sizes, Skeleton, Terrain,
-    WORDS,
+    Branches, LIST_PATTERNS, Level, PATTERNS, Pattern, Ranges, Rounds, SKELETONS, Shape, Sizes,
+    Skeleton, Terrain, WORDS,
 };
 use crate::expr::{Expr, Slot};
-use crate::syntax::{Description, Item, Role};
+use crate::syntax::{Description, Graph, Item, Role};
 
 /// How many random inputs follow the shapes, where an input is only a few numbers.
 const RANDOM_INPUTS: usize = 300;
@@ -35,7 +35,7 @@ impl Description {
         shapes
     }
 
-    fn has(&self, role: Role) -> bool {
+    pub(super) fn has(&self, role: Role) -> bool {
         self.variables.iter().any(|variable| variable.role == role)
     }
 
@@ -46,9 +46,9 @@ impl Description {
 
     fn round_shapes(&self) -> Vec<Shape> {
         let options: &[_] = match (self.has(Role::TestCount), self.has(Role::RoundCount)) {
-            (true, true) => &[Rounds::Many, Rounds::Few, Rounds::Some],
-            (true, false) => &[Rounds::Many, Rounds::Some],
-            (false, true) => &[Rounds::Few, Rounds::Some],
+            (true, true) => &[Rounds::Many, Rounds::OneLong, Rounds::Few, Rounds::Some],
+            (true, false) => &[Rounds::Many, Rounds::OneLong, Rounds::Some],
+            (false, true) => &[Rounds::OneLong, Rounds::Few, Rounds::Some],
             (false, false) => &[],
         };
         options.iter().map(|&rounds| Shape { rounds, ..Shape::default() }).collect()
@@ -68,13 +68,32 @@ impl Description {
             has_near_edges,
             ..Shape::default()
         };
+        let has = |is_wanted: fn(&Graph) -> bool| {
+            let steps = self.all_steps();
+            steps.iter().any(|step| matches!(&step.item, Item::Graph(graph) if is_wanted(graph)))
+        };
         let mut shapes = vec![path];
+        if has(|graph| !graph.weights.is_empty()) && !has(|graph| graph.rules.is_forest()) {
+            shapes.push(Shape { skeleton: Skeleton::Hub, has_near_edges: false, ..path });
+            shapes.push(Shape { skeleton: Skeleton::ThinGrid, ..path });
+        }
         shapes.extend(SKELETONS.map(|skeleton| Shape {
             skeleton,
             has_near_edges: has_near_edges && skeleton == Skeleton::Path,
             ..Shape::default()
         }));
-        shapes.push(Shape { skeleton: Skeleton::Star, has_near_edges: false, ..path });
+        let mut stars = vec![Shape { skeleton: Skeleton::Star, has_near_edges: false, ..path }];
+        if has(|Graph { rules, .. }| rules.is_directed && !rules.is_connected && !rules.is_sorted) {
+            stars.push(Shape { leads_in: true, ..stars[0] });
+        }
+        shapes.extend(&stars);
+        // The centre has the first label, so the smallest values are queries that name it.
+        if self.has(Role::InRound) {
+            shapes.extend(stars.iter().map(|&star| Shape { columns: Pattern::Smallest, ..star }));
+        }
+        if has(|graph| graph.weights.is_empty()) && self.has(Role::InList) {
+            shapes.extend(stars.iter().map(|&star| Shape { lists: Pattern::Smallest, ..star }));
+        }
         shapes.push(Shape { skeleton: Skeleton::Caterpillar, ..path });
         if self.has(Role::InList) {
             shapes.push(Shape { lists: Pattern::Largest, ..path });
@@ -91,7 +110,7 @@ impl Description {
         let usual = Shape::default();
         let has_words = self.most(|item| matches!(item, Item::Word(_)).then_some(0)).is_some();
         let mut shapes = Vec::new();
-        for (rank, lists) in PATTERNS.into_iter().enumerate() {
+        for (rank, lists) in PATTERNS.into_iter().chain(LIST_PATTERNS).enumerate() {
             shapes.extend(self.has(Role::InList).then_some(Shape { lists, ..usual }));
             let words = WORDS.get(rank).filter(|_| has_words);
             shapes.extend(words.map(|&words| Shape { words, ..usual }));
@@ -153,7 +172,8 @@ impl Description {
             shapes.extend(options.map(|branches| Shape { branches, ..hardest }));
         }
         if self.has(Role::InRound) {
-            shapes.extend(PATTERNS.map(|columns| Shape { columns, ..usual }));
+            let patterns = PATTERNS.into_iter().chain([Pattern::NearPowers, Pattern::Mountain]);
+            shapes.extend(patterns.map(|columns| Shape { columns, ..usual }));
             let largest = Shape { lists: Pattern::Largest, columns: Pattern::Largest, ..hardest };
             shapes.extend((self.has(Role::InList) || hardest != usual).then_some(largest));
         }

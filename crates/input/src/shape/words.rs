@@ -13,6 +13,7 @@ impl Description {
                 Rounds::Many => Some("as many tests as allowed".into()),
                 Rounds::Some => Some("a sum spread over some rounds".into()),
                 Rounds::Few => Some("a sum spent in few rounds".into()),
+                Rounds::OneLong => Some("one long round among many".into()),
             },
             graph(shape),
             self.lists(shape.lists),
@@ -52,6 +53,8 @@ impl Description {
                 Some("a sorted permutation".into())
             }
             Pattern::Descending if has_permutation => Some("a reversed permutation".into()),
+            // The report shows the single numbers next, and they are not meant.
+            _ if self.has(Role::Single) => Some(format!("{} in the list", values(pattern)?)),
             _ => values(pattern).map(Into::into),
         }
     }
@@ -80,6 +83,11 @@ fn values(pattern: Pattern) -> Option<&'static str> {
         Pattern::FewValues => "few distinct values",
         Pattern::Prime => "the largest prime throughout",
         Pattern::LastDiffers => "one value but for the last",
+        Pattern::Mountain => "values that rise and then fall",
+        Pattern::Outlier => "one large value among small ones",
+        Pattern::Period => "values with a short period",
+        Pattern::Skewed => "values of which one is the most common",
+        Pattern::NearPowers => "values beside squares and other powers",
     })
 }
 
@@ -91,7 +99,8 @@ fn strings(pattern: Pattern) -> Option<&'static str> {
         Pattern::Alternating => "a string of two characters in turn",
         Pattern::FewValues => "a string of few characters",
         Pattern::Ascending => "a sorted string",
-        Pattern::Random | Pattern::Descending | Pattern::Prime => return None,
+        Pattern::Period => "a string with a short period",
+        _ => return None,
     })
 }
 
@@ -111,6 +120,9 @@ fn graph(shape: &Shape) -> Option<String> {
     let skeleton = match shape.skeleton {
         Skeleton::Random => return None,
         Skeleton::Path => "path",
+        Skeleton::Hub => return Some("a hub that ever cheaper paths reach".into()),
+        Skeleton::ThinGrid => return Some("a long thin grid with random weights".into()),
+        Skeleton::Star if shape.leads_in => return Some("a star whose edges lead in".into()),
         Skeleton::Star => "star",
         Skeleton::Caterpillar => "caterpillar",
         Skeleton::Binary => "binary tree",

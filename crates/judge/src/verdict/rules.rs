@@ -237,6 +237,16 @@ impl Rules {
         Self { is_by_eye: true, accepts_any_output: true, ..self.without_checker() }
     }
 
+    pub fn accepts_any_output(&self) -> bool {
+        self.accepts_any_output
+    }
+
+    /// For comparing two outputs with each other.
+    pub fn with_twice_the_tolerance(&self) -> Self {
+        let tolerance = self.matching.tolerance.map(|tolerance| 2.0 * tolerance);
+        Self { matching: Matching { tolerance, ..self.matching }, ..self.clone() }
+    }
+
     /// Whether an output can be found wrong, given an answer.
     pub fn compares_outputs(&self) -> bool {
         !self.accepts_any_output && (!self.is_by_eye || self.has_validator())

@@ -13,8 +13,8 @@ use crate::verdict::compare::Strictness;
 use crate::verdict::validator::{Convention, Validator};
 use crate::{Limits, Rules};
 
-const KEYS: &str = "title, url, site, time-limit-ms, memory-limit-mb, compare, tolerance, checker, \
-    interactor, convention, input, reference, generator, input-file, output-file, edition and max-bytes";
+const KEYS: &str = "title, url, site, time-limit-ms, memory-limit-mb, compare, tolerance, modulus, \
+    checker, interactor, convention, input, reference, generator, input-file, output-file, edition and max-bytes";
 
 /// All that the tables say of one problem.
 pub struct Metadata {
@@ -25,6 +25,8 @@ pub struct Metadata {
     pub edition: Option<u16>,
     /// The judge's limit on a source file.
     pub max_bytes: Option<usize>,
+    /// Every number that a right solution prints is reduced by this.
+    pub modulus: Option<u64>,
     pub(crate) site: Option<String>,
     pub(crate) input: Deferred<String>,
     pub(crate) reference: Deferred<Helper>,
@@ -40,6 +42,7 @@ impl Default for Metadata {
             rules: Rules::new(limits),
             edition: None,
             max_bytes: None,
+            modulus: None,
             site: None,
             input: None,
             reference: None,
@@ -104,6 +107,10 @@ impl Metadata {
                     let error = value.as_f64().filter(|&error| error >= 0.0);
                     self.rules.matching.tolerance =
                         Some(error.with_context(|| wrong("a number from 0"))?);
+                }
+                "modulus" => {
+                    let modulus = value.as_u64().filter(|&modulus| modulus >= 2);
+                    self.modulus = Some(modulus.with_context(|| wrong("a whole number from 2"))?);
                 }
                 "compare" => {
                     let mut choices = Strictness::NAMED.map(|(name, it)| (name, Some(it))).to_vec();

@@ -1,8 +1,6 @@
 //! Takes rows, columns and list items out of an input, and lowers the number that counts them.
 
-use std::ops::Range;
-
-use gridjump_input::{Choice, Choices, Extent};
+use gridjump_input::{Choice, Count, Extent};
 
 use super::Shrinker;
 
@@ -10,14 +8,6 @@ use super::Shrinker;
 const MAX_COUNTS: usize = 24;
 /// Up to this length a cut is tried at every place, and past it at this many.
 const MAX_PLACES: usize = 10;
-
-/// A number that says how much of something follows.
-struct Count {
-    /// Its place among the choices.
-    index: usize,
-    value: usize,
-    extents: Vec<Extent>,
-}
 
 /// Says whether any cut was kept.
 pub(super) fn cut(shrinker: &mut Shrinker) -> bool {
@@ -75,22 +65,21 @@ fn counts(shrinker: &mut Shrinker) -> Vec<Count> {
     if shrinker.is_spent() {
         return Vec::new();
     }
-    let Choices { draws, extents: stated } = shrinker.choices().clone();
-    let can_fall = |(_, choice): &(usize, &Choice)| {
+    let choices = shrinker.choices().clone();
+    let can_fall = |choice: &Choice| {
         choice.size == Choice::SINGLE && choice.values[0] > choice.simplest.max(0)
     };
-    let count = |(index, choice): (usize, &Choice)| {
-        let extents = match stated.is_empty() {
-            true => probe(shrinker, index),
-            false => stated.iter().filter(|it| it.0 == index).map(|it| it.1.clone()).collect(),
-        };
-        (!extents.is_empty()).then_some(Count { index, value: choice.values[0] as usize, extents })
-    };
-    let numbers = draws.iter().enumerate().filter(can_fall);
-    match stated.is_empty() {
-        true => numbers.take(MAX_COUNTS).filter_map(count).collect(),
-        false => numbers.filter_map(count).take(MAX_COUNTS).collect(),
+    if !choices.extents.is_empty() {
+        let counts = choices.counts().into_iter().filter(|it| can_fall(&choices.draws[it.index]));
+        return counts.take(MAX_COUNTS).collect();
     }
+    let numbers = choices.draws.iter().enumerate().filter(|(_, choice)| can_fall(choice));
+    let count = |(index, choice): (usize, &Choice)| Count {
+        index,
+        value: choice.values[0] as usize,
+        extents: probe(shrinker, index),
+    };
+    numbers.take(MAX_COUNTS).map(count).filter(|count| !count.extents.is_empty()).collect()
 }
 
 /// Learns what a number counts by lowering it, and seeing what the generator draws less of.
@@ -111,32 +100,4 @@ fn probe(shrinker: &mut Shrinker, index: usize) -> Vec<Extent> {
         rows.into_iter().chain((after.size.cols < before.size.cols).then_some(Extent::Cols(at)))
     };
     before.iter().zip(&after).enumerate().flat_map(shortened).collect()
-}
-
-impl Count {
-    fn has(&self, is_wanted: fn(&Extent) -> bool) -> bool {
-        self.extents.iter().any(is_wanted)
-    }
-
-    fn remove(&self, choices: &mut Choices, rows: Range<usize>, cols: Range<usize>) {
-        let draws = &mut choices.draws;
-        // An earlier cut of the same edit may have emptied a one-by-one grid.
-        if let Some(value) = draws[self.index].values.first_mut() {
-            *value -= rows.len() as i64;
-        }
-        let mut is_kept = vec![true; draws.len()];
-        for extent in &self.extents {
-            match extent {
-                Extent::Rows(at) => draws[*at].remove(rows.clone(), 0..0),
-                Extent::Cols(at) => draws[*at].remove(0..0, cols.clone()),
-                Extent::Rounds(starts) => {
-                    let start_of = |round| starts.get(round).copied().unwrap_or(extent.end());
-                    is_kept[start_of(rows.start)..start_of(rows.end)].fill(false);
-                }
-                Extent::Nothing => {}
-            }
-        }
-        let mut is_kept = is_kept.into_iter();
-        draws.retain(|_| is_kept.next() == Some(true));
-    }
 }

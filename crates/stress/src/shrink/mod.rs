@@ -12,7 +12,7 @@ mod values;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use gridjump_input::{Choices, Sizing, TestCase};
+use gridjump_input::{Choice, Choices, Sizing, TestCase};
 use gridjump_judge::Verdict;
 
 use crate::finding::SMALL_INPUT;
@@ -22,6 +22,10 @@ use crate::{Finding, SmallSearch, Step, Timeout, Trial};
 /// The effort that one shrinking may take. A run on a small input costs 1.
 const EFFORT: usize = 3500;
 const BYTES_PER_EFFORT: usize = 2500;
+/// What a run on a description's large input costs, so that even the largest can be cut in half.
+const LARGE_EFFORT: usize = EFFORT / 70;
+/// A larger input is not shown.
+const SMALL_BYTES: usize = 10_000;
 /// The effort to spend on new inputs after the last one that was an improvement.
 const FRESH_EFFORT: usize = 700;
 /// After this many draws in a row with nothing to run, there is little left that is smaller.
@@ -45,7 +49,7 @@ pub fn shrink(search: &mut SmallSearch, found: Failure, time: Duration) -> Resul
     let Failure { source, case, .. } = &shrinker.best;
     match shrinker.search.try_on(*source, case, Timeout::Usual)? {
         Trial::Failed(fault) => shrinker.best.fault = fault,
-        Trial::Passed | Trial::Unanswered(_) => {
+        Trial::Passed(_) | Trial::Unanswered(_) => {
             shrinker.search.forget_inputs();
             shrinker.best = found.clone();
             shrinker.timeout = Timeout::Long;
@@ -82,10 +86,14 @@ impl Shrinker<'_, '_> {
         self.error.map_or(Ok(()), Err)?;
         let Failure { source, case, fault } = self.best;
         let is_command = self.search.sources[source].sizing() == Sizing::Fixed;
+        let origin = match case.text.len() {
+            ..=SMALL_BYTES => SMALL_INPUT.to_owned(),
+            bytes => format!("an input of {} kB", bytes / 1000),
+        };
         Ok(Finding {
             generator_seed: is_command.then_some(case.seed),
             is_half_shrunk: !is_command && self.effort > 0 && Instant::now() > self.deadline,
-            ..Finding::new(Step::Small, SMALL_INPUT.to_owned(), case.text, fault)
+            ..Finding::new(Step::Small, origin, case.text, fault)
         })
     }
 
@@ -103,7 +111,9 @@ impl Shrinker<'_, '_> {
     fn find_fresh(&mut self) -> bool {
         // With only a few values there is little to edit, so this is the main hope.
         let allowance = FRESH_EFFORT * if self.choices().value_count() <= 8 { 2 } else { 1 };
-        let last_effort = self.effort.saturating_sub(allowance);
+        // A description's choices are easy to edit, so new inputs seldom do better.
+        let share = self.search.subject.slowness() * if self.is_described() { 4 } else { 1 };
+        let last_effort = self.effort.saturating_sub(allowance / share);
         let mut growth = self.search.growth.min(1.0);
         let mut barren_draws = 0;
         while barren_draws < MAX_BARREN_DRAWS && self.effort > last_effort && !self.is_spent() {
@@ -162,7 +172,8 @@ impl Shrinker<'_, '_> {
         if !self.is_simpler(&case) || !self.search.is_new(&case.text) {
             return false;
         }
-        self.spend(1 + case.text.len() / BYTES_PER_EFFORT);
+        let is_large = self.is_described() && case.text.len() > SMALL_BYTES;
+        self.spend(if is_large { LARGE_EFFORT } else { 1 + case.text.len() / BYTES_PER_EFFORT });
         match self.search.try_on(source, &case, self.timeout) {
             Ok(Trial::Failed(fault)) => {
                 self.spend(self.extra_effort(fault.verdict));
@@ -171,7 +182,7 @@ impl Shrinker<'_, '_> {
                     return true;
                 }
             }
-            Ok(Trial::Passed) => {}
+            Ok(Trial::Passed(_)) => {}
             Ok(Trial::Unanswered(_)) => self.spend(self.extra_effort(Verdict::TimeLimit)),
             Err(error) => self.error = Some(error),
         }
@@ -192,9 +203,19 @@ impl Shrinker<'_, '_> {
         self.effort = self.effort.saturating_sub(effort);
     }
 
+    fn is_described(&self) -> bool {
+        self.search.sources[self.best.source].sizing() == Sizing::Gradual
+    }
+
+    fn is_least(&self) -> bool {
+        let is_least = |choice: &Choice| choice.values.iter().all(|&it| it == choice.simplest);
+        !self.choices().draws.is_empty() && self.choices().draws.iter().all(is_least)
+    }
+
     fn is_spent(&self) -> bool {
         self.effort == 0
             || self.error.is_some()
+            || self.is_least()
             || self.search.subject.is_satisfied()
             || Instant::now() > self.deadline
     }
