@@ -1,5 +1,6 @@
-//! Puts text on the clipboard: through the system's own tool, or else through the terminal.
+//! The clipboard, through the system's own tool. Failing that, the terminal can take a copy.
 
+use std::fs::File;
 use std::io::{self, IsTerminal, Seek, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -17,6 +18,9 @@ const TIMEOUT: Duration = Duration::from_secs(5);
 
 const POWERSHELL: &str = "[Console]::InputEncoding = [Text.Encoding]::UTF8; \
     Set-Clipboard -Value ([Console]::In.ReadToEnd())";
+
+const POWERSHELL_PASTE: &str =
+    "[Console]::OutputEncoding = [Text.Encoding]::UTF8; Get-Clipboard -Raw";
 
 /// GNU screen prints the rest of a control string that is longer than its buffer.
 const SCREEN_CHUNK: usize = 76;
@@ -47,6 +51,38 @@ pub fn earlier_contents(target_dir: &Path) -> String {
         Ok(label) => format!("the clipboard still holds an earlier bundle of {label}"),
         Err(_) => "the clipboard holds no bundle from this watch".to_owned(),
     }
+}
+
+/// What it holds, in a file that has no name.
+pub fn paste() -> Result<File> {
+    let mut tools: Vec<&[&str]> = Vec::new();
+    if cfg!(windows) || is_wsl() {
+        tools.push(&["powershell.exe", "-NoProfile", "-Command", POWERSHELL_PASTE]);
+    }
+    if cfg!(target_os = "macos") {
+        tools.push(&["pbpaste"]);
+    }
+    if is_set("WAYLAND_DISPLAY") {
+        tools.push(&["wl-paste", "--no-newline"]);
+    }
+    if cfg!(unix) {
+        tools.extend([
+            &["xclip", "-selection", "clipboard", "-o"][..],
+            &["xsel", "--clipboard", "--output"],
+        ]);
+    }
+    for tool in &tools {
+        let mut pasted = tempfile::tempfile()?;
+        if run(tool, Stdio::null(), pasted.try_clone()?.into()).unwrap_or(false) {
+            pasted.rewind()?;
+            return Ok(pasted);
+        }
+    }
+    let names: Vec<_> = tools.iter().map(|tool| tool[0]).collect();
+    bail!(
+        "cannot read the clipboard, as none of these worked: {}; paste the statement into `describe --from -`",
+        names.join(", ")
+    )
 }
 
 /// Returns what was done, in words for the user.
@@ -82,12 +118,13 @@ fn is_set(variable: &str) -> bool {
     env::var_os(variable).is_some_and(|value| !value.is_empty())
 }
 
+fn is_wsl() -> bool {
+    let kernel = fs::read_to_string("/proc/sys/kernel/osrelease").unwrap_or_default();
+    is_set("WSL_DISTRO_NAME") || kernel.to_lowercase().contains("microsoft")
+}
+
 /// Commands that copy their standard input, the likeliest first.
 fn tools(text: &str) -> Vec<&'static [&'static str]> {
-    let is_wsl = || {
-        let kernel = fs::read_to_string("/proc/sys/kernel/osrelease").unwrap_or_default();
-        is_set("WSL_DISTRO_NAME") || kernel.to_lowercase().contains("microsoft")
-    };
     let mut tools: Vec<&[&str]> = Vec::new();
     // Over SSH, this machine's clipboard is not the one that the user pastes from.
     if !is_set("SSH_CONNECTION") {
@@ -126,10 +163,17 @@ fn feed(tool: &[&str], text: &str) -> io::Result<bool> {
         input.write_all(text.as_bytes())?;
     }
     input.rewind()?;
+    run(tool, input.into(), Stdio::null())
+}
+
+/// Whether it has succeeded in time.
+fn run(tool: &[&str], stdin: Stdio, stdout: Stdio) -> io::Result<bool> {
     let mut command = Command::new(tool[0]);
-    command.envs((tool[0] == "pbcopy").then_some(("LC_ALL", "en_US.UTF-8")));
+    if tool[0].starts_with("pb") {
+        command.env("LC_ALL", "en_US.UTF-8");
+    }
     // Some leave a child behind that serves the text, and it would keep our pipes open.
-    command.args(&tool[1..]).stdin(input).stdout(Stdio::null()).stderr(Stdio::null());
+    command.args(&tool[1..]).stdin(stdin).stdout(stdout).stderr(Stdio::null());
     // That child must also outlive a round of `watch`, which ends with its whole process group.
     gridjump_judge::detach(&mut command);
     let (mut child, started) = (command.spawn()?, Instant::now());

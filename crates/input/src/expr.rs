@@ -3,7 +3,10 @@
 //! A name that has been drawn or read is an interval of one value. One that is still to come is the
 //! interval of what it may become, so the same code tells whether a later rule can still hold.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
+
+use crate::elements::{Element, Elements, ForAll};
 
 /// A variable's index in [`Description::variables`](crate::Description).
 pub(crate) type Slot = usize;
@@ -144,6 +147,10 @@ pub(crate) enum Expr {
         length: Box<Expr>,
         value: Box<Expr>,
     },
+    Element(Element),
+    ForAll(Box<ForAll>),
+    /// The `i` or the `j` of a [`ForAll`].
+    FreeIndex(usize),
 }
 
 impl Expr {
@@ -160,10 +167,27 @@ impl Expr {
         Self::binary(Operator::Subtract, Self::Constant(1), self)
     }
 
+    pub fn mentions_free_index(&self, free: usize) -> bool {
+        match self {
+            Self::FreeIndex(own) => *own == free,
+            Self::Binary(_, operands) => operands.iter().any(|it| it.mentions_free_index(free)),
+            Self::Element(element) => element.indexes.iter().any(|it| it.mentions_free_index(free)),
+            _ => false,
+        }
+    }
+
+    pub fn has_free_index(&self) -> bool {
+        self.mentions_free_index(0) || self.mentions_free_index(1)
+    }
+
     /// Every variable that it mentions.
     pub fn slots(&self) -> Vec<Slot> {
         match self {
-            Self::Constant(_) => Vec::new(),
+            Self::Constant(_) | Self::FreeIndex(_) => Vec::new(),
+            Self::Element(Element { within, indexes }) => {
+                indexes.iter().flat_map(Self::slots).chain([*within]).collect()
+            }
+            Self::ForAll(rule) => rule.condition.slots(),
             Self::Variable(slot) => vec![*slot],
             Self::Binary(_, operands) => operands.iter().flat_map(Self::slots).collect(),
             Self::Count { within, value, .. } => [vec![*within], value.slots()].concat(),
@@ -188,11 +212,19 @@ pub(crate) struct Environment {
     pub values: Vec<Interval>,
     /// For the variables that a `count` looks in, once their elements are known.
     pub histograms: Vec<Option<Histogram>>,
+    /// For the variables that are indexed.
+    pub elements: Vec<Elements>,
+    pub free_indexes: Cell<[i128; 2]>,
 }
 
 impl Environment {
     pub fn new(variables: usize) -> Self {
-        Self { values: vec![Interval::default(); variables], histograms: vec![None; variables] }
+        Self {
+            values: vec![Interval::default(); variables],
+            histograms: vec![None; variables],
+            elements: vec![Elements::default(); variables],
+            free_indexes: Cell::default(),
+        }
     }
 
     #[inline(always)]
@@ -202,6 +234,9 @@ impl Environment {
             Expr::Variable(slot) => self.values[*slot],
             Expr::Binary(operator, operands) => self.combine(*operator, operands),
             Expr::Count { within, length, value } => self.count(*within, length, value),
+            Expr::Element(element) => self.element(element),
+            Expr::ForAll(rule) => self.for_all(rule),
+            Expr::FreeIndex(free) => Interval::point(self.free_indexes.get()[*free]),
         }
     }
 

@@ -18,6 +18,7 @@
 mod check;
 mod choices;
 mod decimal;
+mod elements;
 mod error;
 mod expr;
 mod generate;
@@ -36,4 +37,4 @@ pub use generate::LargeInput;
 pub use mutate::Sample;
 pub use shape::Shape;
 pub use source::{LARGEST_GROWTH, Sizing, Source, TestCase};
-pub use syntax::Description;
+pub use syntax::{Description, UNREAD};

@@ -5,6 +5,9 @@ use std::ops::Range;
 use crate::error::{Error, Place};
 use crate::expr::{Expr, Slot};
 
+/// Starts a line that holds a condition of the statement which the description does not say.
+pub const UNREAD: &str = "# unread:";
+
 /// What a problem's inputs look like. Make one with [`str::parse`].
 #[derive(Clone, Debug)]
 pub struct Description {
@@ -31,9 +34,16 @@ pub(crate) enum Item {
     Grid(Grid),
     Graph(Graph),
     Repeat(Repeat),
-    Either(Vec<Vec<Step>>),
+    Either(Either),
     Require(Expr),
     EndOfLine,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Either {
+    pub branches: Vec<Vec<Step>>,
+    /// The branches that some round must take. Each has a variable, which is set when one does.
+    pub required: Vec<(usize, Slot)>,
 }
 
 /// Both ends are included.
@@ -147,6 +157,10 @@ pub(crate) struct Repeat {
     pub slots: Range<Slot>,
     /// The numbers and words that are distinct or sorted over these rounds.
     pub ordered: Vec<Slot>,
+    /// Those of them that stand for a required branch.
+    pub required: Vec<Slot>,
+    /// The variable of a list of numbers, which gets each round's number as an element.
+    pub list: Option<Slot>,
     pub has_distinct_rounds: bool,
     /// Whether it was written in square brackets.
     pub is_list: bool,
@@ -160,6 +174,9 @@ pub(crate) struct Variable {
     pub role: Role,
     /// Whether its value matters to anything after it.
     pub is_mentioned: bool,
+    pub is_indexed: bool,
+    /// Whether a `require` mentions the sum of its elements.
+    pub is_summed: bool,
     /// The values that some `count` looks for in it.
     pub counted: Vec<Expr>,
     /// What it adds to sums, as the last variable of their terms.
@@ -210,6 +227,14 @@ impl Description {
         &self.text
     }
 
+    /// The conditions that it leaves out, by its own account. Its inputs may break them.
+    pub fn unread(&self) -> Vec<&str> {
+        self.text
+            .lines()
+            .filter_map(|line| Some(line.trim().strip_prefix(UNREAD)?.trim()))
+            .collect()
+    }
+
     pub(crate) fn error(&self, place: Place, cause: impl Into<String>) -> Error {
         Error::new(&self.text, place, cause)
     }
@@ -221,7 +246,7 @@ impl Description {
                 all.push(step);
                 match &step.item {
                     Item::Repeat(repeat) => collect(&repeat.body, all),
-                    Item::Either(branches) => branches.iter().for_each(|it| collect(it, all)),
+                    Item::Either(either) => either.branches.iter().for_each(|it| collect(it, all)),
                     _ => {}
                 }
             }

@@ -6,7 +6,7 @@ use gridjump_input::{Description, Sample, Shape};
 use rstest::rstest;
 
 /// The language's corners, at sizes that keep the test quick.
-const CORNERS: [&str; 45] = [
+const CORNERS: [&str; 62] = [
     "x: -1.000..=1.000, y: 0.5..=x + 2",
     "-9223372036854775808..=9223372036854775807",
     "n: 0..=50\n[-9223372036854775808..=9223372036854775807; n] distinct",
@@ -50,7 +50,24 @@ const CORNERS: [&str; 45] = [
     "tests 1..=9\nn: 1..=50, q: 1..=50\nrepeat q { k: 1..=n }\nsum(k) <= n",
     "n: 1..=300, require n % 7 == 3\n[0..=1; 2 * n]",
     "a: 1..=1e9, b: 1..=1e9, c: 1..=1e9\nrequire a + b + c == 1e9 && a < b",
-    "n: 0..=8\n[0..2^n; 2^n]",
+    "n: 0..=8\n[0..1 << n; 2^n]",
+    "n: 2..=300\na: [1..=2; n]\nrequire a[i] != a[i + 1]",
+    "n: 1..=300\na: [1..=400; n]\nrequire a[i - 1] < a[i]",
+    "n: 1..=300, m: 1..=n\na: [1..=n; m] distinct sorted\nrequire a[m] == n",
+    "n: 2..=300\np: [1..=n; n] distinct\nrequire p[i] != i",
+    "n: 1..=300\np: [1..=n; n] distinct\nrequire p[1] == 1",
+    "n: 1..=300\na: [0..=99; n]\nb: [1..=50; n]\nrequire a[i] <= b[i]",
+    "n: 1..=300\na: [1..=99; n]\nx: 1..=99\nrequire a[i] <= x",
+    "n: 1..=30\ng: [[0..=9; n]; n]\nrequire g[i][j] == g[j][i], require g[i][i] == 0",
+    "h: 2..=30, w: 2..=30\ng: grid(\".#\", h, w)\nrequire g[1][1] == \".\" && g[h][w] == \".\"",
+    "s: word(\"0-9\", 1..=300)\nrequire s[1] != \"0\", require s[i] == s[s + 1 - i]",
+    "tests 1..=9\nn: 2..=99\na: [1..=9; n]\nrequire a[i] != a[i + 1]\nsum(n) <= 300",
+    "n: 1..=300\na: [a[i - 1] + 1..=a[i - 1] + 9; n]\nb: [1..=a[i]; n]\nrequire b[i] != 2",
+    "n: 1..=300\na: [1..=9; n]\nrepeat n { 1..=a[i] }",
+    "n: 1..=300, s: 0..=1e9\na: [-5..=1e6; n]\nrequire sum(a) == s",
+    "n: 1..=300\na: [0..=9; n]\nrequire sum(a) % 2 == 0 && sum(a) > 0",
+    "n: 2..=300\na: [1..=9; n]\nrequire sum(a) == 4 * n, require a[1] == 1",
+    "q: 1..=99\nrepeat q { either { 1, 1..=9 } or { 2 } required or { 3 } required }",
     "n: 1..=9\nrepeat n { 1..=9, word(\"ab\", 0..=2) }",
 ];
 
@@ -136,6 +153,36 @@ fn changed_samples_are_legal() {
         texts.iter().for_each(|input| assert_legal(text, &description, input));
         assert!(texts.len() > 4, "{text}");
     }
+}
+
+/// Checked here by plain code, since the description's own check shares its evaluation.
+#[rstest]
+#[case("require a[i] != a[i + 1]", |a: &[i64]| a.windows(2).all(|it| it[0] != it[1]))]
+#[case("require a[i] == a[n + 1 - i]", |a: &[i64]| a.iter().eq(a.iter().rev()))]
+#[case("require a[1] < a[n]", |a: &[i64]| a.first() < a.last())]
+#[case("require sum(a) == 8 * n", |a: &[i64]| a.iter().sum::<i64>() == 8 * a.len() as i64)]
+fn rules_on_elements_hold_at_the_largest_size(
+    #[case] rule: &str,
+    #[case] holds: fn(&[i64]) -> bool,
+) {
+    let description = parse(&format!("n: 2..=2e4\na: [1..=9; n]\n{rule}"));
+    for shape in description.shapes() {
+        let text =
+            String::from_utf8(description.generate(&shape, 1).unwrap().unwrap().text).unwrap();
+        let a: Vec<i64> = text.split_whitespace().skip(1).map(|it| it.parse().unwrap()).collect();
+        assert!(a.len() == 20_000 && holds(&a), "{}", description.in_words(&shape));
+    }
+}
+
+#[rstest]
+#[case("a: [1..=9; 3]\nrequire a[i] != a[i + 1]", "1 2 2")]
+#[case("a: [1..=9; 3]\nrequire i == j || a[i] != a[j]", "1 2 1")]
+#[case("a: [1..=9; 3]\nrequire sum(a) == 5", "1 2 3")]
+#[case("a: [a[i - 1]..=9; 3]", "1 3 2")]
+#[case("g: [[0..=9; 2]; 2]\nrequire g[i][j] == g[j][i]", "0 1\n2 0")]
+#[case("repeat 2 { either { 1 } or { 2 } required }", "1\n1")]
+fn a_broken_rule_on_elements_is_seen(#[case] text: &str, #[case] input: &str) {
+    assert!(parse(text).check(input).unwrap().warning.is_some());
 }
 
 #[test]

@@ -24,6 +24,15 @@ fn a_mistake_is_shown_in_its_place() {
         "n: 1..=9\nrequire n",
         "a: [1..=9; 3]\nb: 1..=a",
         "1..=sqrt(4)",
+        "n: 1..=200,000",
+        "n: 1..=2,500",
+        "[1..=1.000.000; 3]",
+        "n: 1..=200.000\n[1..=9; n]",
+        "word(\"[a-z]\", 5)",
+        "word(\"a..z\", 5)",
+        "a: [1..=9; 3]\nrequire a[0] == 1",
+        "g: grid(\".#\", 2, 2)\nrequire g[1] == \".\"",
+        "either { 1 } required or { 2 }",
     ];
     let shown = mistakes.map(|text| text.parse::<Description>().unwrap_err().to_string());
     insta::assert_snapshot!(shown.join("\n"));

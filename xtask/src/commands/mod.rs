@@ -3,6 +3,7 @@
 pub mod add_case;
 pub mod bench;
 pub mod bundle;
+pub mod describe;
 pub mod explain;
 pub mod init;
 pub mod judge;

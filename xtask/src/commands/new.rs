@@ -6,7 +6,7 @@ mod dependencies;
 mod existing;
 mod http;
 mod info;
-mod manifest;
+pub mod manifest;
 mod name;
 mod placeholders;
 pub mod scaffold;

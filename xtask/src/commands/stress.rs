@@ -24,7 +24,8 @@ const SHRINK_TIME: Duration = Duration::from_secs(15);
 /// The same for a generator's inputs, where it can only draw more.
 const REDRAW_TIME: Duration = Duration::from_secs(3);
 
-const NO_INPUTS: &str = "describe its input in its Cargo.toml, under [package.metadata.judge]:
+const NO_INPUTS: &str = "copy its statement, and run `xtask describe`.
+Or describe its input in its Cargo.toml, under [package.metadata.judge]:
 
     input = \"\"\"
     n: 1..=2e5
@@ -129,12 +130,16 @@ pub fn run(args: Args) -> Result<Outcome> {
         seed,
         spent: Duration::ZERO,
         has_failed: false,
+        has_unread: description.as_ref().is_some_and(|it| !it.unread().is_empty()),
         progress: ProgressLine::default(),
     };
     let summary = helpers
         .with_plan(&attempt, |plan| gridjump_stress::search(plan, |event| printer.hear(event)));
     drop(printer);
     let summary = summary.map_err(|error| description::with_place(error, &problem))?;
+    for remark in description.iter().flat_map(report::unread) {
+        writeln!(Console::Stdout, "{remark}")?;
+    }
     if summary.lacks_overflow_checks {
         note!("warning: it does not build with overflow checks, so none were made");
     }
@@ -153,6 +158,7 @@ struct Printer<'a> {
     /// On small inputs.
     spent: Duration,
     has_failed: bool,
+    has_unread: bool,
     progress: ProgressLine,
 }
 
@@ -225,7 +231,8 @@ impl Printer<'_> {
         // A case that can never pass would only be in the testdata's way.
         let is_judged = self.rules.has_validator() && finding.fault.verdict == Verdict::WrongAnswer;
         let can_pass = answer.is_some() || is_judged || self.rules.is_interactive();
-        let is_for_testdata = finding.step == Step::Small && can_pass;
+        // Nor does one belong there that may be illegal.
+        let is_for_testdata = finding.step == Step::Small && can_pass && !self.has_unread;
         if finding.step == Step::Small {
             self.say_how_to_search_again(finding)?;
         }

@@ -5,6 +5,7 @@
 //! the round in progress, and starts one for `a`.
 
 mod arrivals;
+mod brute_force;
 mod focus;
 mod keys;
 mod observer;
@@ -29,6 +30,7 @@ use self::observer::Observer;
 use self::poller::Poller;
 use self::submission::Submission;
 use self::worker::{RoundArgs, Task, Worker};
+use super::describe;
 use super::new::companion::{self, Posting};
 use crate::console::{Console, note, short};
 use crate::outcome::Outcome;
@@ -140,7 +142,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         submission: Submission::default(),
     };
     watch.observer.cover(&watch.focus);
-    note!("Watching for saves. `s` and Enter submits; Ctrl-C stops.");
+    note!("Watching for saves. {}", keys::HELP);
     watch.start_round()?;
     while !turn.is_interrupted() {
         watch.step(&events)?;
@@ -208,6 +210,10 @@ impl Watch {
     fn press(&mut self, key: Key) -> Result<()> {
         // A save just before the key must be seen before the key is answered.
         self.poller.hurry();
+        if let Key::Help = key {
+            note!("{}", keys::HELP);
+            return Ok(());
+        }
         let problem = self.focus.current().context("there is no problem yet; save one first")?;
         match key {
             Key::Submit => self.submission.ask(problem)?,
@@ -216,6 +222,17 @@ impl Watch {
                 self.copying =
                     Some(Worker::prepare(&self.flags)?.start(Task::ForceAndCopy, &problem.label()));
             }
+            // These write a file, and that starts the round again.
+            Key::Describe | Key::DescribeAnew => {
+                if let Key::Describe = key {
+                    describe::ensure_undescribed(problem, "d!")?;
+                }
+                if describe::describe(problem, clipboard::paste()?)? == Outcome::Passed {
+                    clipboard::forget(problem.target_dir());
+                }
+            }
+            Key::BruteForce => brute_force::start(problem)?,
+            Key::Help => {}
         }
         Ok(())
     }

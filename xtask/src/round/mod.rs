@@ -86,7 +86,13 @@ impl Round<'_> {
             made.verdicts.with(&[Verdict::NoAnswer, Verdict::ByEye]).cloned().collect();
         let mut searcher = Searcher::new(self.problem, &rules, verified, unconfirmed);
         if let Some(why) = searcher.retry()? {
-            readiness.remarks.extend(self.copies.then(|| "`c!` copies this one anyway".to_owned()));
+            let unread = searching::unread(self.problem);
+            if !unread.is_empty() {
+                *is_copied = self.hand_over(&made)?;
+            } else if self.copies {
+                readiness.remarks.push("`c!` copies this one anyway".to_owned());
+            }
+            readiness.remarks.extend(unread);
             return Ok(Err(why));
         }
         *is_copied = self.hand_over(&made)?;

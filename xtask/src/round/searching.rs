@@ -31,9 +31,16 @@ pub struct Searcher<'a> {
     skips_reference: bool,
 }
 
-/// How an input that was found earlier still fails, if one does.
+/// The remarks on the description's unread conditions. With one, a failing input may be illegal.
+pub fn unread(problem: &Problem) -> Vec<String> {
+    description::of(problem).ok().flatten().as_ref().map(report::unread).unwrap_or_default()
+}
+
+/// How an input that was found earlier still fails, if one does and is sure to be legal.
 pub fn earlier_failure(problem: &Problem, verified: &Verified) -> Result<Option<Obstacle>> {
-    Searcher::new(problem, &problem.metadata()?.rules, verified, Vec::new()).retry()
+    let obstacle =
+        Searcher::new(problem, &problem.metadata()?.rules, verified, Vec::new()).retry()?;
+    Ok(obstacle.filter(|_| unread(problem).is_empty()))
 }
 
 impl<'a> Searcher<'a> {
@@ -96,7 +103,9 @@ impl<'a> Searcher<'a> {
             return Ok(None);
         }
         match &checked {
-            None => readiness.unchecked.push("no description".to_owned()),
+            None => readiness
+                .unchecked
+                .push("no description (copy the statement, and `d` makes one)".to_owned()),
             Some(checked) if checked.is_narrower_than_cases => {
                 readiness.unchecked.push("the description is narrower than the samples".to_owned());
             }
@@ -104,6 +113,7 @@ impl<'a> Searcher<'a> {
         }
 
         let description = checked.as_ref().map(|checked| &checked.description);
+        readiness.remarks.extend(description.into_iter().flat_map(report::unread));
         let (summary, has_reference) = match self
             .with_plan(description, |plan, _| Ok((run(problem, plan)?, plan.reference.is_some())))
         {

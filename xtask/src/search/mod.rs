@@ -22,6 +22,8 @@ const FIRST_ANSWER_TIME: Duration = Duration::from_secs(2);
 /// A lab's reference gets more time under `--scale`, but at most this many times as much.
 const MAX_TIME_SCALE: u32 = 30;
 
+pub const MAX_SAMPLES: usize = 30;
+
 /// What `stress` can be told in place of the problem's keys.
 #[derive(Clone, Copy)]
 pub struct Overrides<'a> {
@@ -190,7 +192,6 @@ impl<'a> Helpers<'a> {
 /// The texts of the cases that are not large, the shortest first.
 pub fn samples(cases: &[Case]) -> Result<Vec<Sample>> {
     const MAX_BYTES: u64 = 100_000;
-    const MAX_COUNT: usize = 30;
     let bytes = |case: &&Case| case.input.metadata().map_or(0, |it| it.len());
     let mut cases: Vec<_> = cases.iter().filter(|case| bytes(case) <= MAX_BYTES).collect();
     cases.sort_by_cached_key(bytes);
@@ -198,5 +199,5 @@ pub fn samples(cases: &[Case]) -> Result<Vec<Sample>> {
         let answer = Data::Stored(case).answer()?.map(|answer| plain(&answer));
         Ok(Sample { input: plain(&Data::Stored(case).input()?), answer })
     };
-    cases.into_iter().take(MAX_COUNT).map(read).collect()
+    cases.into_iter().take(MAX_SAMPLES).map(read).collect()
 }

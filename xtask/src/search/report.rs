@@ -5,7 +5,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use gridjump_judge::{Problem, Rules, abridged};
+use gridjump_input::Description;
+use gridjump_judge::{Problem, Rules, abridged, visible};
 use gridjump_stress::{Compared, Extremes, Finding, Step};
 
 use crate::console::{Console, Report, short};
@@ -25,6 +26,14 @@ pub fn counted(count: usize, noun: &str) -> String {
 pub fn compared(Compared { inputs, up_to_size }: Compared) -> String {
     let size = up_to_size.map_or("at full size".to_owned(), |size| format!("up to size {size}"));
     format!("{} {size}", counted(inputs, "shape"))
+}
+
+/// One remark for each condition that the description leaves out.
+pub fn unread(description: &Description) -> Vec<String> {
+    let remark = |condition: &&str| {
+        format!("unread, so inputs may break it: {}", visible(condition.as_bytes()))
+    };
+    description.unread().iter().map(remark).collect()
 }
 
 /// What fails no run here, but may on a judge.

@@ -15,10 +15,11 @@ use grid_core::Size;
 pub(crate) use self::graph::fault as graph_fault;
 use crate::choices::{Choice, Choices};
 use crate::decimal::{scaled, unscaled};
+use crate::elements::Elements;
 use crate::error::Place;
-use crate::expr::{Environment, Expr, Interval, Slot, histogram};
+use crate::expr::{Environment, Expr, Interval, Slot};
 use crate::primes::is_prime;
-use crate::syntax::{Description, Item, Number, Order, Repeat, Step, Table};
+use crate::syntax::{Description, Either, Item, Number, Order, Repeat, Step, Table};
 
 /// An input whose tokens are those that the description asks for.
 #[derive(Clone, Debug)]
@@ -174,7 +175,7 @@ impl<'a> Reader<'a> {
                 Item::Grid(grid) => self.grid(grid)?,
                 Item::Graph(graph) => self.graph(graph)?,
                 Item::Repeat(repeat) => self.repeat(repeat)?,
-                Item::Either(branches) => self.either(branches)?,
+                Item::Either(either) => self.either(either)?,
                 Item::Require(condition) => {
                     let holds = self.environment.evaluate(condition).low == 1;
                     self.require(holds, || "a `require` does not hold".into());
@@ -217,7 +218,7 @@ impl<'a> Reader<'a> {
         let values = values.collect::<Read<Vec<_>>>()?;
         self.record(Size { rows, cols }, &values);
         self.require_order(element.order, &values);
-        self.keep_for_count(element.slot, &values);
+        self.keep_elements(element.slot, Size { rows, cols }, &values);
         self.assign(element.slot, values.iter().copied().map(i128::from).sum());
         Ok(())
     }
@@ -234,10 +235,19 @@ impl<'a> Reader<'a> {
         let is_tests = self.description.tests().is_some_and(|it| it.slots == repeat.slots);
         repeat.ordered.iter().for_each(|&slot| self.histories[slot] = History::default());
         let mut rounds = HashSet::new();
+        let mut total = 0;
+        if let Some(list) = repeat.list {
+            self.environment.elements[list] = Elements::of(Size { rows: 1, cols: 0 }, &[]);
+        }
         for round in 0..self.length(&repeat.count) {
             let (start, pending) = (self.progress.offset, self.progress.pending.len());
             self.assign(repeat.slots.start, round as i128 + 1);
             self.block(&repeat.body)?;
+            if let Some(list) = repeat.list {
+                let number = self.environment.values[repeat.slots.start + 1];
+                total += number.low;
+                self.environment.elements[list].push(number);
+            }
             for (slot, value) in self.progress.pending.drain(pending..) {
                 self.histories[slot].seen.insert(value.clone());
                 self.histories[slot].last = Some(value);
@@ -252,6 +262,12 @@ impl<'a> Reader<'a> {
                 self.require(is_new, || "two rounds are alike".into());
             }
         }
+        if let Some(list) = repeat.list {
+            self.environment.values[list] = Interval::point(total);
+        }
+        self.place = place;
+        let has_each = repeat.required.iter().all(|&slot| self.histories[slot].last.is_some());
+        self.require(has_each, || "no round takes a `required` branch".into());
         Ok(())
     }
 
@@ -267,14 +283,17 @@ impl<'a> Reader<'a> {
     }
 
     /// Takes the first branch that breaks no rule, or else the one that comes nearest.
-    fn either(&mut self, branches: &[Vec<Step>]) -> Read<()> {
+    fn either(&mut self, either: &Either) -> Read<()> {
         let (before, drawn) = (self.progress.clone(), self.draws.as_ref().map_or(0, Vec::len));
         let mut nearest = None;
-        for (index, branch) in branches.iter().enumerate() {
+        // Two branches may both fit, and then a required one has been taken.
+        let missing = either.required.iter().filter(|it| self.histories[it.1].last.is_none());
+        let order: Vec<_> = missing.map(|it| it.0).chain(0..either.branches.len()).collect();
+        for index in order {
+            let branch = &either.branches[index];
             let is_ruled_out = matches!(branch.first(),
                 Some(Step { item: Item::Require(condition), .. }) if self.value(condition) != 1);
-            self.record(Choice::SINGLE, &[index as i64]);
-            let fails = self.block(branch).is_err();
+            let fails = self.branch(either, index).is_err();
             let Progress { wrong_literals, broken_rules, .. } = self.progress;
             if !fails && broken_rules == before.broken_rules {
                 return Ok(());
@@ -284,9 +303,14 @@ impl<'a> Reader<'a> {
             self.progress.clone_from(&before);
             self.draws.iter_mut().for_each(|draws| draws.truncate(drawn));
         }
-        let index = nearest.map_or(0, |(.., index)| index);
+        self.branch(either, nearest.map_or(0, |(.., index)| index))
+    }
+
+    fn branch(&mut self, either: &Either, index: usize) -> Read<()> {
         self.record(Choice::SINGLE, &[index as i64]);
-        self.block(&branches[index])
+        let required = either.required.iter().filter(|it| it.0 == index);
+        self.progress.pending.extend(required.map(|&(_, slot)| (slot, Vec::new())));
+        self.block(&either.branches[index])
     }
 
     fn record(&mut self, size: Size, values: &[i64]) {
@@ -316,10 +340,9 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn keep_for_count(&mut self, slot: Slot, values: &[i64]) {
-        if !self.description.variables[slot].counted.is_empty() {
-            self.environment.histograms[slot] = Some(histogram(values));
-        }
+    /// For the rules that count or index them.
+    fn keep_elements(&mut self, slot: Slot, size: Size, values: &[i64]) {
+        self.environment.keep_elements(&self.description.variables[slot], slot, size, values);
     }
 
     fn value(&self, expr: &Expr) -> i128 {

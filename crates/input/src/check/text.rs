@@ -22,7 +22,7 @@ impl<'a> Reader<'a> {
             let bytes: Vec<_> = token.bytes().map(i64::from).collect();
             self.compare_with_earlier_rounds(length.slot, *order, &bytes);
         }
-        self.keep_for_count(length.slot, &letters);
+        self.keep_elements(length.slot, Size { rows: 1, cols: letters.len() }, &letters);
         self.assign(length.slot, token.len() as i128);
         Ok(())
     }
@@ -56,10 +56,10 @@ impl<'a> Reader<'a> {
             let place = [at / cols.max(1), at % cols.max(1)].map(|it| it as i64);
             self.record(Size { rows: 1, cols: 2 }, &place);
         }
-        if cells.len() == rows.saturating_mul(cols) {
-            self.record(Size { rows, cols }, &cells);
-        }
-        self.keep_for_count(grid.slot, &cells);
+        let is_whole = cells.len() == rows.saturating_mul(cols);
+        let size = if is_whole { Size { rows, cols } } else { Size { rows: 1, cols: cells.len() } };
+        self.record(size, &cells);
+        self.keep_elements(grid.slot, size, &cells);
         self.assign(grid.slot, 0);
         Ok(())
     }

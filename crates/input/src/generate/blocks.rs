@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use super::nearest::Taken;
-use super::{Draw, SINGLE, Stop, Writer};
+use super::{Draw, SINGLE, Stop, Writer, row_of};
 use crate::choices::Extent;
-use crate::expr::Interval;
+use crate::elements::Elements;
+use crate::expr::{Interval, Slot};
 use crate::shape::{Rounds, Shape};
-use crate::syntax::{Item, Repeat, Step};
+use crate::syntax::{Either, Item, Repeat, Step};
 
 /// How often a round is drawn, before what came before it is.
 const MAX_ATTEMPTS: u32 = 20;
@@ -54,8 +55,8 @@ impl Writer<'_> {
                 Item::Word(word) => self.word(word, rest)?,
                 Item::Grid(grid) => self.grid(grid, rest)?,
                 Item::Graph(graph) => self.graph(graph)?,
-                Item::Repeat(repeat) => self.repeat(repeat)?,
-                Item::Either(branches) => self.either(branches)?,
+                Item::Repeat(repeat) => self.repeat(repeat, rest)?,
+                Item::Either(either) => self.either(either)?,
                 Item::Require(condition) if self.value(condition)? == 1 => {}
                 Item::Require(_) => return Err(Stop::Stuck(*place)),
                 Item::EndOfLine => self.output.end_line(),
@@ -65,8 +66,21 @@ impl Writer<'_> {
         self.ensure_within_limits()
     }
 
-    fn repeat(&mut self, repeat: &Repeat) -> Draw<()> {
-        let (count, outer) = (self.length(&repeat.count)?, self.round);
+    fn repeat(&mut self, repeat: &Repeat, rest: &[Step]) -> Draw<()> {
+        let count = self.length(&repeat.count)?;
+        let is_used = |&list: &Slot| self.description.variables[list].is_mentioned;
+        let Some(list) = repeat.list.filter(is_used) else { return self.rounds(repeat, count) };
+        let any_total = Interval::point(count as i128).times(Interval::I64);
+        self.list_rules = Some((list, self.rules_on(list, any_total, Interval::I64, rest)?));
+        self.environment.elements[list] = Elements::filled(row_of(count), Interval::I64);
+        let drawn = self.rounds(repeat, count);
+        self.list_rules = None;
+        drawn?;
+        self.assign(list, self.environment.elements[list].values.iter().map(|it| it.low).sum())
+    }
+
+    fn rounds(&mut self, repeat: &Repeat, count: usize) -> Draw<()> {
+        let outer = self.round;
         let (place, shared) = (self.place, self.description.sums_shared_by(repeat));
         if repeat.is_list && !matches!(repeat.body.last(), Some(Step { item: Item::EndOfLine, .. }))
         {
@@ -112,6 +126,10 @@ impl Writer<'_> {
                 random_rounds += usize::from(tries > 1);
             }
             shared.iter().zip(&kept_back).for_each(|(&sum, kept)| self.allowances[sum] += kept);
+            if let Some((list, _)) = self.list_rules {
+                self.environment.elements[list].values[index] =
+                    self.environment.values[repeat.slots.start + 1];
+            }
             if !repeat.ordered.is_empty() {
                 self.remember(pending);
             }
@@ -122,6 +140,9 @@ impl Writer<'_> {
         self.link(&repeat.count, Extent::Rounds(starts));
         self.is_partly_random |= self.shape.has_shaped_rounds() && 10 * random_rounds > count;
         (self.round, self.is_first_round, self.is_hasty) = (outer, was_first, was_hasty);
+        if repeat.required.iter().any(|&slot| self.is_missing(slot)) {
+            return Err(Stop::Stuck(place));
+        }
         Ok(())
     }
 
@@ -158,17 +179,28 @@ impl Writer<'_> {
     }
 
     /// Takes the proposed branch, or else the next that is possible.
-    fn either(&mut self, branches: &[Vec<Step>]) -> Draw<()> {
+    fn either(&mut self, Either { branches, required }: &Either) -> Draw<()> {
         let range = Interval::new(0, branches.len() as i128 - 1);
-        let proposed = match self.replayed(SINGLE, range) {
+        let mut proposed = match self.replayed(SINGLE, range) {
             Some(replayed) => replayed[0] as usize,
             None => self.propose_branch(branches.len()),
         };
+        let missing = || required.iter().filter(|it| self.is_missing(it.1)).map(|it| it.0);
+        if missing().count() > self.round.remaining() && missing().all(|it| it != proposed) {
+            proposed = missing().next().unwrap_or(proposed);
+        }
         let mut order = (proposed..branches.len()).chain(0..proposed);
         let branch =
             order.find(|&it| self.is_hasty || self.look_ahead(None, &branches[it], 0).is_ok());
         let branch = branch.unwrap_or(proposed);
         self.record(SINGLE, &[branch as i64], range);
+        let taken = required.iter().filter(|it| it.0 == branch);
+        self.pending.extend(taken.map(|&(_, slot)| (slot, Value::Number(1))));
         self.block(&branches[branch])
+    }
+
+    /// Whether no earlier round has taken the required branch that this variable stands for.
+    fn is_missing(&self, slot: Slot) -> bool {
+        self.histories[slot].last_number.is_none()
     }
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use grid_core::Size;
+
 use super::nearest::nearest;
 use super::{Draw, Stop, Writer};
 use crate::expr::{Histogram, Interval, Slot, histogram};
@@ -87,9 +89,7 @@ impl Writer<'_> {
         surplus.into_iter().for_each(|at| values[at] = other.unwrap_or(range.low) as i64);
     }
 
-    pub(super) fn keep_for_count(&mut self, slot: Slot, values: &[i64]) {
-        if !self.description.variables[slot].counted.is_empty() {
-            self.environment.histograms[slot] = Some(histogram(values));
-        }
+    pub(super) fn keep_elements(&mut self, slot: Slot, size: Size, values: &[i64]) {
+        self.environment.keep_elements(&self.description.variables[slot], slot, size, values);
     }
 }

@@ -3,6 +3,7 @@
 //! It may miss that something is impossible, but never calls a possible thing so.
 
 use super::Writer;
+use super::text::indexes;
 use crate::error::Place;
 use crate::expr::{Environment, Expr, Interval, Slot};
 use crate::syntax::{Bounds, Description, Graph, Item, Number, Repeat, Role, Step, Table, Word};
@@ -104,11 +105,14 @@ impl Walk<'_> {
                     let area =
                         self.length(&grid.rows)?.high.saturating_mul(self.length(&grid.cols)?.high);
                     self.require(area >= grid.marks.len() as i128)?;
-                    self.environment.histograms[grid.slot] = None;
+                    self.environment.forget_elements(
+                        grid.slot,
+                        indexes(grid.alphabet.len() + grid.marks.len()),
+                    );
                 }
                 Item::Graph(graph) => self.graph(graph)?,
                 Item::Repeat(repeat) => self.repeat(repeat)?,
-                Item::Either(branches) => self.either(branches)?,
+                Item::Either(either) => self.either(&either.branches)?,
                 Item::Require(condition) => {
                     self.require(self.environment.evaluate(condition).high >= 1)?;
                 }
@@ -147,7 +151,7 @@ impl Walk<'_> {
         let length = rows.times(self.length(cols)?);
         let range = if length.low > 0 { self.range(element)? } else { self.span(&element.bounds) };
         self.require(!element.order.is_distinct || range.len().max(0) >= length.low)?;
-        self.environment.histograms[element.slot] = None;
+        self.environment.forget_elements(element.slot, range);
         self.assign(element.slot, length.times(range))
     }
 
@@ -159,7 +163,7 @@ impl Walk<'_> {
             let words = (range.low.max(0)..=range.high).map(words).fold(0, i128::saturating_add);
             self.require(words >= self.rounds)?;
         }
-        self.environment.histograms[length.slot] = None;
+        self.environment.forget_elements(length.slot, indexes(alphabet.len()));
         self.assign(length.slot, range)
     }
 
@@ -179,6 +183,11 @@ impl Walk<'_> {
 
     fn repeat(&mut self, repeat: &Repeat) -> Feasible<()> {
         let (count, place) = (self.length(&repeat.count)?, self.place);
+        self.require(count.high >= repeat.required.len() as i128)?;
+        if let Some(list) = repeat.list {
+            self.environment.forget_elements(list, Interval::I64);
+            self.environment.values[list] = count.times(Interval::I64);
+        }
         if count.low == 0 {
             return Ok(());
         }

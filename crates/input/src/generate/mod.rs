@@ -10,6 +10,7 @@
 mod blocks;
 mod counts;
 mod graph;
+mod indexed;
 mod lookahead;
 mod nearest;
 mod numbers;
@@ -133,6 +134,8 @@ struct Writer<'a> {
     retries: u32,
     /// Whether numbers are taken as they are proposed, in the hope that the round's rules hold.
     is_hasty: bool,
+    /// While a list is drawn number by number: its variable, and the rules on its elements.
+    list_rules: Option<(Slot, Vec<Expr>)>,
     /// Whether this is the first round of each repeat around it.
     is_first_round: bool,
     /// Each variable's value in that round.
@@ -167,6 +170,7 @@ impl<'a> Writer<'a> {
             round: Position::ONLY,
             retries: 0,
             is_hasty: false,
+            list_rules: None,
             is_first_round: true,
             first_values: vec![None; variables],
             final_shape: shape,

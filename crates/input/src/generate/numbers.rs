@@ -3,6 +3,7 @@
 use grid_core::Size;
 
 use super::blocks::Value;
+use super::indexed::Sequence;
 use super::nearest::nearest;
 use super::proposals::prime_near;
 use super::{Draw, SINGLE, Stop, Writer};
@@ -35,7 +36,11 @@ impl Writer<'_> {
             proposed = self.histories[number.slot].numbers.free_near(proposed, range);
         }
         let is_free = !number.is_prime && number.order.is_free() && self.recorder.is_none();
-        if self.is_hasty && is_free && !self.description.variables[number.slot].role.is_size() {
+        if self.is_hasty
+            && is_free
+            && self.list_rules.is_none()
+            && !self.description.variables[number.slot].role.is_size()
+        {
             return Ok(proposed as i64);
         }
         let preferred = self.preferred_size(number, range, proposed, rest);
@@ -119,6 +124,13 @@ impl Writer<'_> {
             let is_composite =
                 number.is_prime && (values.high < 2 || !values.exact().is_none_or(is_prime));
             let is_taken = number.order.is_distinct && self.histories[slot].numbers.covers(values);
+            if let Some((list, rules)) = self.list_rules.take() {
+                let may_be = self.may_be(&rules, list, self.round.index, values);
+                self.list_rules = Some((list, rules));
+                if !may_be {
+                    return false;
+                }
+            }
             let mut look_ahead =
                 || self.look_ahead(Some((slot, values)), rest, least_later_size(values));
             !is_composite && !is_taken && (!looks_ahead || look_ahead().is_ok())
@@ -167,7 +179,9 @@ impl Writer<'_> {
         if range.len() < needed as i128 {
             return Err(Stop::Stuck(self.place));
         }
-        let Variable { counted, terms, .. } = &self.description.variables[element.slot];
+        let Variable { counted, terms, is_summed, is_indexed, .. } =
+            &self.description.variables[element.slot];
+        let has_total = *is_summed || !terms.is_empty();
         let mut is_made_distinct = false;
         let mut values = self.replayed(size, range).or(proposed).unwrap_or_else(|| {
             let (pattern, range) = (self.shape.lists, self.narrowed(element.slot, range, needed));
@@ -177,7 +191,7 @@ impl Writer<'_> {
             if is_shuffled {
                 // Now they are sorted, which makes this quick.
                 make_distinct(&mut values, range);
-                is_made_distinct = counted.is_empty() && terms.is_empty();
+                is_made_distinct = counted.is_empty() && !has_total;
                 self.rng.shuffle(&mut values);
             }
             values
@@ -185,12 +199,14 @@ impl Writer<'_> {
 
         let slot = element.slot;
         let totals = Interval::point(count as i128).times(range);
+        self.environment.forget_elements(slot, range);
         self.fit_counts((slot, totals), &mut values, range, rest)?;
-        if !terms.is_empty() {
+        if has_total {
             let may_hold = |totals| self.look_ahead(Some((slot, totals)), rest, 0).is_ok();
             let allowed =
                 nearest(total(&values), totals, may_hold).ok_or(Stop::Stuck(self.place))?;
-            scale_down(&mut values, range.low, allowed);
+            let end = if allowed < total(&values) { range.low } else { range.high };
+            scale_towards(&mut values, end, allowed);
         }
         if element.is_prime {
             make_prime(&mut values, range).ok_or(Stop::Stuck(self.place))?;
@@ -201,7 +217,16 @@ impl Writer<'_> {
         if element.order.is_sorted {
             values.sort_unstable();
         }
-        self.keep_for_count(slot, &values);
+        self.fit_indexed(
+            Sequence { slot, size, range, order: element.order },
+            totals,
+            &mut values,
+            rest,
+        )?;
+        if element.is_prime && *is_indexed && !values.iter().all(|&it| is_prime(it.into())) {
+            return Err(Stop::Stuck(self.place));
+        }
+        self.keep_elements(slot, size, &values);
         let position = self.record(size, &values, range);
         Ok((values, position))
     }
@@ -211,18 +236,18 @@ fn total(values: &[i64]) -> i128 {
     values.iter().copied().map(i128::from).sum()
 }
 
-/// Shrinks each value's distance from `low` by one factor, until they add up to `allowed`.
-fn scale_down(values: &mut [i64], low: i128, allowed: i128) {
-    let least = low * values.len() as i128;
-    let (mut excess, mut room) = (total(values) - least, allowed - least);
+/// Shrinks each value's distance from `end` by one factor, until they add up to `allowed`.
+fn scale_towards(values: &mut [i64], end: i128, allowed: i128) {
+    let at_end = end * values.len() as i128;
+    let (mut excess, mut room) = ((total(values) - at_end).abs(), (allowed - at_end).abs());
     for value in values {
         if excess <= room {
             return;
         }
-        let distance = i128::from(*value) - low;
-        let scaled = (distance.saturating_mul(room) / excess).min(distance);
-        (excess, room) = (excess - distance, room - scaled);
-        *value = (low + scaled) as i64;
+        let offset = i128::from(*value) - end;
+        let scaled = (offset.abs().saturating_mul(room) / excess).min(offset.abs());
+        (excess, room) = (excess - offset.abs(), room - scaled);
+        *value = (end + offset.signum() * scaled) as i64;
     }
 }
 

@@ -3,24 +3,27 @@
 use grid_core::{Pos, Size};
 
 use super::blocks::Value;
+use super::indexed::Sequence;
 use super::{Draw, Stop, Writer, row_of};
 use crate::choices::Extent;
 use crate::expr::{Expr, Interval};
 use crate::shape::{Pattern, Terrain};
-use crate::syntax::{Grid, Step, Word};
+use crate::syntax::{Grid, Order, Step, Word};
 
 const OPEN: i64 = 0;
 
 impl Writer<'_> {
     pub(super) fn word(&mut self, word: &Word, rest: &[Step]) -> Draw<()> {
         let (slot, range) = (word.length.slot, indexes(word.alphabet.len()));
-        self.environment.histograms[slot] = None;
+        self.environment.forget_elements(slot, range);
         let length = self.draw(&word.length, rest)?;
         let size = row_of(self.length(&Expr::Constant(length.into()))?);
         self.reserve(size.cols)?;
         let mut letters =
             self.replayed(size, range).unwrap_or_else(|| self.propose_word(word, size.cols));
         self.fit_counts((slot, Interval::point(length)), &mut letters, range, rest)?;
+        let sequence = Sequence { slot, size, range, order: Order::default() };
+        self.fit_indexed(sequence, Interval::point(length), &mut letters, rest)?;
 
         let text = spell(&letters, &word.alphabet);
         if !word.order.is_free() {
@@ -32,7 +35,7 @@ impl Writer<'_> {
             self.pending.push((slot, Value::Word(text.clone())));
         }
         self.output.token(&text);
-        self.keep_for_count(slot, &letters);
+        self.keep_elements(slot, size, &letters);
         let position = self.record(size, &letters, range);
         let count =
             if word.length.is_fixed() { &word.length.bounds.high } else { &Expr::Variable(slot) };
@@ -77,8 +80,12 @@ impl Writer<'_> {
         let mut cells =
             self.replayed(size, range).unwrap_or_else(|| self.propose_cells(size, range));
         (grid.alphabet.len() as i64..).zip(&marks).for_each(|(mark, &at)| cells[at] = mark);
+        let with_marks = indexes(grid.alphabet.len() + marks.len());
+        self.environment.forget_elements(grid.slot, with_marks);
         self.fit_counts((grid.slot, Interval::point(0)), &mut cells, range, rest)?;
-        self.keep_for_count(grid.slot, &cells);
+        let sequence = Sequence { slot: grid.slot, size, range, order: Order::default() };
+        self.fit_indexed(sequence, Interval::point(0), &mut cells, rest)?;
+        self.keep_elements(grid.slot, size, &cells);
 
         let characters = [grid.alphabet.as_slice(), &grid.marks].concat();
         self.output.end_line();

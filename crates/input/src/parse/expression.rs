@@ -1,7 +1,8 @@
 //! Parses arithmetic and conditions.
 
-use super::lexer::{Kind, MAX_DECIMALS, Token};
+use super::lexer::{Kind, MAX_DECIMALS, Token, grouping_advice};
 use super::{Parser, Result, Type};
+use crate::error::Error;
 use crate::expr::{Expr, Operator, Slot};
 
 /// An expression whose value is to be divided by ten to the power of `decimals`.
@@ -90,11 +91,31 @@ impl Parser<'_> {
         let first = self.peek();
         match self.arithmetic()? {
             Scaled { expr, decimals: 0 } => Ok(expr),
-            _ => Err(self.error(first.place, format!("expected an integer at `{}`", first.text))),
+            _ => Err(self.not_integer(first, "an integer")),
         }
     }
 
+    /// In much of the world, `200.000` is two hundred thousand.
+    pub(super) fn not_integer(&self, at: Token, expected: &str) -> Error {
+        let is_grouped = |token: &&Token| matches!(token.kind, Kind::Number { decimals: 3, .. });
+        let grouped = self.tokens[..self.position].iter().rfind(is_grouped);
+        let advice = grouped.map_or(String::new(), |it| format!("; {}", grouping_advice(it.text)));
+        self.error(at.place, format!("expected {expected} at `{}`{advice}", at.text))
+    }
+
+    /// As in Rust, `<<` binds less tightly than `+`.
     pub(super) fn arithmetic(&mut self) -> Result<Scaled> {
+        let value = self.total()?;
+        if self.peek().text != "<<" {
+            return Ok(value);
+        }
+        let (sign, two) = (self.advance(), Scaled::integer(Expr::Constant(2)));
+        let exponent = self.total()?;
+        let factor = self.multiplicative(two, sign, exponent)?;
+        Ok(Scaled { expr: Expr::binary(Operator::Multiply, value.expr, factor.expr), ..value })
+    }
+
+    fn total(&mut self) -> Result<Scaled> {
         let mut total = self.product()?;
         loop {
             let operator = match self.peek().text {
@@ -136,8 +157,8 @@ impl Parser<'_> {
             ("*", _) if decimals > MAX_DECIMALS => return error("gives too many decimals"),
             ("*", _) => Operator::Multiply,
             _ if decimals > 0 => return error("takes integers"),
-            ("^", Expr::Constant(..0)) => return error("takes no negative exponent"),
-            ("^", _) => Operator::Power,
+            ("^" | "<<", Expr::Constant(..0)) => return error("takes no negative exponent"),
+            ("^" | "<<", _) => Operator::Power,
             (_, Expr::Constant(0)) => return error("divides by zero"),
             ("/", _) => Operator::Divide,
             _ => Operator::Remainder,
@@ -147,7 +168,17 @@ impl Parser<'_> {
 
     fn atom(&mut self) -> Result<Scaled> {
         let token = self.peek();
+        if let Some(index) = self.free_index() {
+            return Ok(Scaled::integer(index));
+        }
         match token.kind {
+            Kind::Quoted if let Some(alphabet) = self.indexing.alphabet.clone() => {
+                self.one_of(&alphabet).map(Scaled::integer)
+            }
+            Kind::Name if self.peek_second() == "[" => {
+                let (within, kind) = self.variable()?;
+                self.element(token, within, kind)
+            }
             Kind::Number { value, decimals } => {
                 self.advance();
                 Ok(Scaled { expr: Expr::Constant(value), decimals })
@@ -195,6 +226,13 @@ impl Parser<'_> {
                 }
                 result
             }
+            "sum" => match self.variable()? {
+                (slot, Type::List { decimals, .. }) => {
+                    self.variables[slot].is_summed = true;
+                    Scaled { expr: Expr::Variable(slot), decimals }
+                }
+                _ => return Err(self.error(place, "here `sum` takes a list of numbers")),
+            },
             "count" => Scaled::integer(self.count()?),
             _ => return Err(self.error(place, format!("there is no function `{function}` here"))),
         };
@@ -206,12 +244,12 @@ impl Parser<'_> {
         let (within, kind) = self.variable()?;
         self.expect(",")?;
         let (length, value) = match kind {
-            Type::List { decimals, length } => {
+            Type::List { decimals, length: Some(length), .. } => {
                 (length, Scaled::integer(self.integer()?).with_decimals(decimals))
             }
             Type::Word { alphabet } => (Expr::Variable(within), self.one_of(&alphabet)?),
             Type::Grid { characters, area } => (area, self.one_of(&characters)?),
-            Type::Number { .. } | Type::Opaque => {
+            Type::Number { .. } | Type::List { .. } | Type::Opaque => {
                 let cause = format!("`{}` is no word, grid or list from one range", name.text);
                 return Err(self.error(name.place, cause));
             }

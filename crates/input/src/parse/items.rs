@@ -11,6 +11,7 @@ use crate::syntax::{
 impl<'a> Parser<'a> {
     pub(super) fn named_item(&mut self, steps: &mut Vec<Step>) -> Result<()> {
         let name = self.name();
+        self.indexing.alphabet = None;
         let Token { kind, text, place } = self.peek();
         let item = match (text, self.peek_second()) {
             ("[", _) => self.list(name)?,
@@ -79,7 +80,7 @@ impl<'a> Parser<'a> {
         let first = self.peek();
         match self.bounds()? {
             (bounds, 0) => Ok(bounds),
-            _ => Err(self.error(first.place, format!("expected integers at `{}`", first.text))),
+            _ => Err(self.not_integer(first, "integers")),
         }
     }
 
@@ -97,6 +98,10 @@ impl<'a> Parser<'a> {
     fn list(&mut self, name: Option<&str>) -> Result<Item> {
         let place = self.advance().place;
         let has_rows = self.peek().text == "[";
+        // So far it only stands for its earlier elements, which may bound the next.
+        let is_new = name.is_some_and(|name| self.look_up(name).is_none());
+        let so_far = Type::List { decimals: 0, dimensions: 1, length: None };
+        let slot = self.declare(name.filter(|_| is_new && !has_rows), so_far);
         let mut repeat = self.rounds(|parser| {
             let mut body = Vec::new();
             parser.named_item(&mut body).map(|()| body)
@@ -106,6 +111,7 @@ impl<'a> Parser<'a> {
         repeat.is_list = true;
         self.expect("]")?;
         let order = self.order(Order::default());
+        self.variables[slot].name = name.map(Into::into);
 
         // Among other words on its line, an empty one could not be seen.
         if let [Step { item: Item::Word(Word { length, .. }), .. }] = &mut repeat.body[..]
@@ -114,13 +120,17 @@ impl<'a> Parser<'a> {
             length.bounds.low =
                 Expr::binary(Operator::Max, length.bounds.low.clone(), Expr::Constant(1));
         }
-        if let Some(table) = as_table(&repeat, order) {
+        if let Some(table) = as_table(&repeat, order)
+            && !self.variables[slot].is_indexed
+        {
             let length = Expr::binary(
                 Operator::Multiply,
                 table.rows.clone().unwrap_or(Expr::Constant(1)),
                 table.cols.clone(),
             );
-            let slot = self.declare(name, Type::List { decimals: table.element.decimals, length });
+            let (decimals, dimensions) = (table.element.decimals, 1 + usize::from(has_rows));
+            self.declarations[slot].kind =
+                Type::List { decimals, dimensions, length: Some(length) };
             return Ok(Item::Table(Table { element: Number { slot, ..table.element }, ..table }));
         }
         if !order.is_free() {
@@ -129,7 +139,15 @@ impl<'a> Parser<'a> {
         if has_rows {
             end_line(&mut repeat.body, place);
         }
-        self.declare(name, Type::Opaque);
+        match &repeat.body[..] {
+            [Step { item: Item::Number(Number { decimals: 0, .. }), .. }] => {
+                repeat.list = Some(slot)
+            }
+            _ if self.variables[slot].is_indexed => {
+                return Err(self.error(place, "only a list of integers can use its own elements"));
+            }
+            _ => self.declarations[slot].kind = Type::Opaque,
+        }
         Ok(Item::Repeat(repeat))
     }
 
@@ -251,6 +269,16 @@ impl<'a> Parser<'a> {
         let mut rest = self.quoted()?.as_bytes();
         if rest.is_empty() || !rest.iter().all(u8::is_ascii_graphic) {
             let cause = format!("{} must be ASCII characters, without a space", token.text);
+            return Err(self.error(token.place, cause));
+        }
+        let is_span = |it: &[u8]| matches!(*it, [first, b'.', b'.', last] | [first, b'.', b'.', b'=', last] if is_range(first, last));
+        let is_class = matches!(rest, [b'[', inner @ .., b']'] | [b'[', inner @ .., b']', b'+' | b'*']
+            if inner.iter().any(u8::is_ascii_alphanumeric));
+        if is_class || rest.windows(4).chain(rest.windows(5)).any(is_span) {
+            let cause = format!(
+                "each character of {} would stand for itself; a range is \"a-z\"",
+                token.text
+            );
             return Err(self.error(token.place, cause));
         }
         let mut characters = Vec::new();

@@ -7,9 +7,9 @@ const MAX_TOKENS: usize = 2000;
 pub(super) const MAX_DECIMALS: u32 = 18;
 
 /// Longer ones come first.
-const SYMBOLS: [&str; 26] = [
-    "..=", "..", "<=", ">=", "==", "!=", "&&", "||", "<", ">", "!", "+", "-", "*", "/", "%", "^",
-    "(", ")", "[", "]", "{", "}", ",", ":", ";",
+const SYMBOLS: [&str; 27] = [
+    "..=", "..", "<<", "<=", ">=", "==", "!=", "&&", "||", "<", ">", "!", "+", "-", "*", "/", "%",
+    "^", "(", ")", "[", "]", "{", "}", ",", ":", ";",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +53,9 @@ pub(super) fn tokens(description: &str) -> Result<Vec<Token<'_>>, Error> {
             },
             '0'..='9' => {
                 let word = &rest[..number_length(rest)];
+                if let Some(grouped) = grouped_number(rest, open_brackets > 0) {
+                    return Err(error(grouping_advice(grouped)));
+                }
                 let cause = || error(format!("`{word}` is no number, or has too many digits"));
                 (Some(number(word).ok_or_else(cause)?), word.len())
             }
@@ -61,6 +64,10 @@ pub(super) fn tokens(description: &str) -> Result<Vec<Token<'_>>, Error> {
             }
             _ => match SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
                 Some(symbol) => (Some(Kind::Symbol), symbol.len()),
+                None if "≤≥≠×⋅…−∣".contains(first) => {
+                    let advice = "`xtask describe` makes a description from a copied statement";
+                    return Err(error(format!("`{first}` has no meaning here; {advice}")));
+                }
                 None => {
                     return Err(error(format!("`{}` has no meaning here", first.escape_debug())));
                 }
@@ -79,6 +86,27 @@ pub(super) fn tokens(description: &str) -> Result<Vec<Token<'_>>, Error> {
     }
     tokens.push(Token { kind: Kind::End, text: "", place: Place(description.trim_end().len()) });
     Ok(tokens)
+}
+
+/// The `200,000` or `1.000.000` at the start of `text`. Between brackets, `100,200` is two numbers.
+fn grouped_number(text: &str, is_in_brackets: bool) -> Option<&str> {
+    let end =
+        text.find(|c: char| !c.is_ascii_digit() && c != ',' && c != '.').unwrap_or(text.len());
+    let (number, is_range) =
+        text[..end].split_once("..").map_or((&text[..end], false), |it| (it.0, true));
+    let number = number.trim_end_matches([',', '.']);
+    let groups: Vec<_> = number.split([',', '.']).collect();
+    let is_grouped = groups[0].len() <= 3 && groups[1..].iter().all(|group| group.len() == 3);
+    let is_ambiguous = match (number.matches(',').count(), number.matches('.').count()) {
+        (0, points) => points > 1,
+        (_, 0) => number.contains(",0") || !is_in_brackets && !is_range,
+        _ => false,
+    };
+    (is_grouped && is_ambiguous).then_some(number)
+}
+
+pub(super) fn grouping_advice(number: &str) -> String {
+    format!("if `{number}` is one whole number, write `{}`", number.replace([',', '.'], "_"))
 }
 
 fn number_length(text: &str) -> usize {

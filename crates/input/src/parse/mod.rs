@@ -4,6 +4,7 @@
 //! table whose bounds and length name that number's variable.
 
 mod expression;
+mod indexes;
 mod items;
 mod lexer;
 mod roles;
@@ -12,11 +13,12 @@ mod sums;
 use std::mem;
 use std::str::FromStr;
 
+use self::indexes::Indexing;
 use self::lexer::{Kind, Token};
 use self::sums::PendingSum;
 use crate::error::{Error, Place};
 use crate::expr::{Expr, Slot};
-use crate::syntax::{Description, Item, Repeat, Step, Variable};
+use crate::syntax::{Description, Either, Item, Repeat, Step, Variable};
 
 const MAX_DEPTH: usize = 24;
 
@@ -57,7 +59,10 @@ enum Type {
     },
     List {
         decimals: u32,
-        length: Expr,
+        /// How many indexes an element has.
+        dimensions: usize,
+        /// `None` for one whose elements differ in range, and are drawn one by one.
+        length: Option<Expr>,
     },
     Word {
         alphabet: Vec<u8>,
@@ -81,7 +86,11 @@ struct Parser<'a> {
     scope: Scope,
     /// [`Repeat::ordered`] of the innermost repeat, if there is one.
     ordered: Option<Vec<Slot>>,
+    /// [`Repeat::required`] of the same.
+    required: Vec<Slot>,
     sums: Vec<PendingSum>,
+    /// What the indexes of the current item or `require` have shown.
+    indexing: Indexing,
 }
 
 impl<'a> Parser<'a> {
@@ -111,10 +120,7 @@ impl<'a> Parser<'a> {
                 "tests" => Some(self.tests(steps)?),
                 "repeat" => Some(self.repeat(steps.len() > start)?),
                 "either" => Some(self.either()?),
-                "require" => {
-                    self.advance();
-                    Some(Item::Require(self.condition()?))
-                }
+                "require" => Some(Item::Require(self.requirement()?)),
                 "sum" if self.peek_second() == "(" => self.sum().map(|()| None)?,
                 _ => self.named_item(steps).map(|()| None)?,
             };
@@ -160,6 +166,7 @@ impl<'a> Parser<'a> {
     /// A body in which `i` is known. The caller fills in the count.
     fn rounds(&mut self, body: impl FnOnce(&mut Self) -> Result<Vec<Step>>) -> Result<Repeat> {
         let (scope, outer) = (self.scope, self.ordered.replace(Vec::new()));
+        let outer_required = mem::take(&mut self.required);
         let counter = self.declare(Some("i"), Type::Number { decimals: 0 });
         let body = self.nested(body)?;
         self.scope = scope;
@@ -168,6 +175,8 @@ impl<'a> Parser<'a> {
             body,
             slots: counter..self.variables.len(),
             ordered: mem::replace(&mut self.ordered, outer).unwrap_or_default(),
+            required: mem::replace(&mut self.required, outer_required),
+            list: None,
             has_distinct_rounds: false,
             is_list: false,
             is_tests: false,
@@ -176,18 +185,29 @@ impl<'a> Parser<'a> {
 
     fn either(&mut self) -> Result<Item> {
         self.advance();
-        let mut branches = vec![self.nested(Self::block)?];
+        let mut either = Either { branches: Vec::new(), required: Vec::new() };
         loop {
+            either.branches.push(self.nested(Self::block)?);
+            let place = self.peek().place;
+            if self.eat("required") {
+                let slot = self.declare(None, Type::Opaque);
+                let Some(ordered) = &mut self.ordered else {
+                    return Err(self.error(place, "`required` needs a repeat"));
+                };
+                ordered.push(slot);
+                self.required.push(slot);
+                either.required.push((either.branches.len() - 1, slot));
+            }
             let position = self.position;
             self.skip_newlines();
             if self.peek_second() != ":" && self.eat("or") {
-                branches.push(self.nested(Self::block)?);
-            } else if branches.len() == 1 {
-                return Err(self.unexpected("`or`"));
-            } else {
-                self.position = position;
-                return Ok(Item::Either(branches));
+                continue;
             }
+            if either.branches.len() == 1 {
+                return Err(self.unexpected("`or`"));
+            }
+            self.position = position;
+            return Ok(Item::Either(either));
         }
     }
 

@@ -77,7 +77,7 @@ fn by_block(steps: &[Step], role: Role, roles: &mut [Role]) {
             Item::Table(table) => roles[table.element.slot] = Role::InList,
             Item::Graph(graph) => graph.weights.iter().for_each(|it| roles[it.slot] = Role::InList),
             Item::Repeat(repeat) => by_block(&repeat.body, role_within(repeat), roles),
-            Item::Either(branches) => branches.iter().for_each(|it| by_block(it, role, roles)),
+            Item::Either(either) => either.branches.iter().for_each(|it| by_block(it, role, roles)),
             _ => {}
         }
     }

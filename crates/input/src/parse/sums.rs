@@ -74,7 +74,7 @@ impl Parser<'_> {
             }
             (self.position, self.scope) = (tokens.start, Some(slot));
             let term = match self.declarations[slot].kind {
-                Type::List { decimals, .. } if words.len() == 1 => {
+                Type::List { decimals, length: Some(_), .. } if words.len() == 1 => {
                     Ok(Scaled { expr: Expr::Variable(slot), decimals })
                 }
                 _ => self.arithmetic().and_then(|term| self.expect(")").map(|()| term)),

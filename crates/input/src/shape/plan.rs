@@ -162,7 +162,7 @@ impl Description {
             );
         }
         let branches = self.most(|item| match item {
-            Item::Either(branches) => Some(branches.len().min(8)),
+            Item::Either(either) => Some(either.branches.len().min(8)),
             _ => None,
         });
         if let Some(count) = branches {

@@ -3,14 +3,12 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
-use gridjump_judge::{Cases, Page, decode, plain};
+use anyhow::Result;
+use gridjump_judge::{Cases, Page, plain};
 use serde_json::Value;
-use toml_edit::DocumentMut;
 
 use super::info::ProblemInfo;
 use super::manifest::{self, LIMITS};
-use crate::files;
 use crate::home::{Home, Member};
 use crate::new_case::NewCase;
 
@@ -83,18 +81,7 @@ impl<'h> Existing<'h> {
             return Ok(Vec::new());
         }
 
-        let path = self.member.folder.join("Cargo.toml");
-        let text = String::from_utf8(decode(&fs::read(&path)?))?;
-        let mut document: DocumentMut = text.parse()?;
-        let mut place = vec!["package", "metadata", "judge"];
-        place.extend(self.binary.into_iter().flat_map(|binary| ["bin", binary]));
-        let table = manifest::table_at(&mut document, &place).context("its keys are no table")?;
-        lacking.iter().for_each(|(key, value)| manifest::set(table, key, value.clone()));
-        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        files::replace(
-            &path,
-            document.to_string().replace("\r\n", "\n").replace('\n', line_end).as_bytes(),
-        )?;
+        manifest::set_keys(&self.member.folder.join("Cargo.toml"), self.binary, &lacking)?;
         Ok(lacking.into_iter().map(|(key, _)| format!("`{key}`")).collect())
     }
 }

@@ -1,14 +1,16 @@
 //! A new crate's Cargo.toml.
 
+use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use gridjump_judge::Site;
+use gridjump_judge::{Site, decode};
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
 use super::dependencies;
 use super::info::ProblemInfo;
 use super::placeholders::Values;
+use crate::files;
 use crate::home::{Home, toml_string};
 
 /// The keys, with what they are if the workspace does not say.
@@ -18,15 +20,6 @@ const INTERACTOR_HINT: &str = "\
 # To judge it, write a program that plays the judge, and name it here. It gets the path of a case's
 # input as its first argument, talks on stdin and stdout, and exits with 0 to accept or 1 to reject.
 # interactor = \"python3 interactor.py\"";
-
-const INPUT_HINT: &str = "\
-# Copy the constraints here, and `watch` and `stress` try the largest inputs.
-# input = \"\"\"
-# n: 1..=2e5
-# a: [1..=1e9; n]
-# \"\"\"
-# With a brute force beside this file, they also compare the answers to small ones.
-# reference = \"brute.rs\"";
 
 /// The manifest for a template that has none, without the problem's facts.
 pub fn ours(package: &str, folder: &Path, site: Option<&Site>, home: &Home) -> String {
@@ -86,14 +79,25 @@ pub fn with_facts(
     for (key, name) in [("input-file", &facts.input_file), ("output-file", &facts.output_file)] {
         name.as_ref().inspect(|name| set_text(judge, key, name));
     }
-    let hints = [
-        (facts.is_interactive && !judge.contains_key("interactor"), INTERACTOR_HINT),
-        (!judge.contains_key("input") && !manifest.contains("# input ="), INPUT_HINT),
-    ];
-    for (_, hint) in hints.into_iter().filter(|&(is_wanted, _)| is_wanted) {
-        add_hint(&mut document["package"]["metadata"]["judge"], hint);
+    if facts.is_interactive && !judge.contains_key("interactor") {
+        add_hint(&mut document["package"]["metadata"]["judge"], INTERACTOR_HINT);
     }
     Ok(document.to_string())
+}
+
+/// Sets some of the judge's keys in a manifest, or those of one of its binaries. All else stays.
+pub fn set_keys(path: &Path, binary: Option<&str>, keys: &[(&str, Value)]) -> Result<()> {
+    let text = String::from_utf8(decode(&fs::read(path)?))?;
+    let mut document: DocumentMut = text.parse()?;
+    let mut place = vec!["package", "metadata", "judge"];
+    place.extend(binary.into_iter().flat_map(|binary| ["bin", binary]));
+    let table = table_at(&mut document, &place).context("its keys are no table")?;
+    keys.iter().for_each(|(key, value)| set(table, key, value.clone()));
+    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    files::replace(
+        path,
+        document.to_string().replace("\r\n", "\n").replace('\n', line_end).as_bytes(),
+    )
 }
 
 /// Tables that are missing are added. `None` if a key has another kind of value.
@@ -119,7 +123,7 @@ fn set_text(table: &mut dyn TableLike, key: &str, text: &str) {
 }
 
 /// A comment after the old value stays.
-pub fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
+fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
     if let Some(old) = table.get(key).and_then(Item::as_value) {
         *value.decor_mut() = old.decor().clone();
     }

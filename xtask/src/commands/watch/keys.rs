@@ -11,12 +11,30 @@ pub enum Key {
     Submit,
     SubmitAnyway,
     CopyAnyway,
+    Describe,
+    DescribeAnew,
+    BruteForce,
+    /// Any other line.
+    Help,
 }
 
-const KEYS: [(&str, Key); 3] =
-    [("s", Key::Submit), ("s!", Key::SubmitAnyway), ("c!", Key::CopyAnyway)];
+const KEYS: [(&str, Key); 6] = [
+    ("s", Key::Submit),
+    ("s!", Key::SubmitAnyway),
+    ("c!", Key::CopyAnyway),
+    ("d", Key::Describe),
+    ("d!", Key::DescribeAnew),
+    ("b", Key::BruteForce),
+];
 
-/// Calls `on_key` for each line that is a key, until stdin ends.
+pub const HELP: &str = "\
+Type a key and Enter. Ctrl-C stops.
+    d   describe the input, from the statement that you have copied; d! replaces a description
+    b   keep this solution as the brute force, brute.rs
+    s   submit it once it is ready; s! submits it anyway
+    c!  copy it anyway";
+
+/// Calls `on_key` for each line, until stdin ends.
 pub fn read(on_key: impl Fn(Key) + Send + 'static) {
     thread::spawn(move || {
         allow_background_reads();
@@ -28,9 +46,7 @@ pub fn read(on_key: impl Fn(Key) + Send + 'static) {
             };
             let is_typed =
                 |(text, _): &(&str, Key)| line.trim_ascii().eq_ignore_ascii_case(text.as_bytes());
-            if let Some((_, key)) = KEYS.into_iter().find(is_typed) {
-                on_key(key);
-            }
+            on_key(KEYS.into_iter().find(is_typed).map_or(Key::Help, |(_, key)| key));
         }
     });
 }

@@ -4,9 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use serde_json::Value;
 
 use crate::workspace::metadata::{Deferred, Level};
 use crate::{Helper, Metadata, Problem, Role, Site};
+
+const BRUTE_FORCES: [&str; 3] = ["rs", "cpp", "py"];
 
 impl Problem {
     /// Reads the judge metadata. It is checked only here, so a fault in it stops no other problem.
@@ -54,12 +57,24 @@ impl Problem {
 
     /// A key's text, whatever is wrong with the other keys.
     pub fn text_key(&self, key: &str) -> Option<&str> {
+        self.own_key(key)?.as_str()
+    }
+
+    pub fn has_key(&self, key: &str) -> bool {
+        self.own_key(key).is_some()
+    }
+
+    fn own_key(&self, key: &str) -> Option<&Value> {
+        let of_binary = self.binary_table().and_then(|name| self.table["bin"][name].get(key));
+        of_binary.or(self.table.get(key))
+    }
+
+    /// The name under `bin` of the table that holds its binary's keys, if there is one.
+    pub fn binary_table(&self) -> Option<&str> {
         let ours = self.binary(None).ok().map(|binary| &binary.name);
         let is_ours =
-            |name: &String| Some(self.binary(Some(name)).map_or(name, |it| &it.name)) == ours;
-        let mut tables = self.table["bin"].as_object().into_iter().flatten();
-        let own = tables.find(|(name, _)| is_ours(name)).and_then(|(_, table)| table[key].as_str());
-        own.or(self.table[key].as_str())
+            |name: &&String| Some(self.binary(Some(name)).map_or(*name, |it| &it.name)) == ours;
+        Some(self.table["bin"].as_object()?.keys().find(is_ours)?)
     }
 
     pub fn site(&self) -> Result<Option<Site>> {
@@ -71,8 +86,27 @@ impl Problem {
         self.used(self.keys()?.input)
     }
 
+    /// The name of the file beside the manifest that is the reference, unless a key names another.
+    pub fn brute_force(&self, extension: &str) -> String {
+        match self.label().split_once('/') {
+            Some((_, binary)) => format!("brute-{binary}.{extension}"),
+            None => format!("brute.{extension}"),
+        }
+    }
+
     pub fn reference(&self) -> Result<Option<Helper>> {
-        self.used(self.keys()?.reference)
+        let named = self.used(self.keys()?.reference)?;
+        let mut files = BRUTE_FORCES.iter().map(|extension| self.brute_force(extension));
+        let by_name = || {
+            let file = files.find(|file| self.folder().join(file).is_file())?;
+            Some(Helper::new(
+                Role::Reference,
+                file,
+                [self.folder(); 2],
+                Some(Arc::clone(&self.owner)),
+            ))
+        };
+        Ok(named.or_else(by_name))
     }
 
     pub fn generator(&self) -> Result<Option<Helper>> {

@@ -1,0 +1,155 @@
+//! The wordings that are understood.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::GraphRule::{self, *};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Meaning {
+    /// It restricts no input.
+    Nothing,
+    /// It looks like one of the later phrases, but is not.
+    Unread,
+    /// The first group says of what, and the second is the bound.
+    Sum(char),
+    Between,
+    AtMost,
+    AtLeast,
+    Length,
+    Positive,
+    /// The remainder on division by 2, or by the formula.
+    Remainder(i128),
+    Text,
+    Distinct,
+    Ascending,
+    Increasing,
+    Permutation,
+    Prime,
+    NoLeadingZero,
+    Once,
+    AtLeastOne,
+    Graph(GraphRule),
+}
+
+/// In order, and in any case. `F` is a formula.
+const PHRASES: [(&str, Meaning); 41] = [
+    (r".*\b(can|could) be (shown|proved|proven)\b.*", Meaning::Nothing),
+    (r"\(?\$?\|\w\|\$? (is|denotes|represents) the length[^)]*\)?", Meaning::Nothing),
+    (
+        r"not necessarily \w+( or \w+)?|(may|can|might) (be|have|contain|coincide|repeat)\b[^.]*|(is|are) (acceptable|allowed)\b.*",
+        Meaning::Nothing,
+    ),
+    (r"(numbered|indexed|labell?ed|sorted by)\b[^.;]*", Meaning::Nothing),
+    (r"number of (\w+ ){0,2}(distinct|different|even|odd|connected)", Meaning::Nothing),
+    (
+        r"connect(ed|s|ing)? (by|to|with|directly)\b|\b(exactly )?in (this|that|the given) order",
+        Meaning::Nothing,
+    ),
+    (
+        r"(F )?digits? (long )?in (the|its) |(numbers|integers)[^.]* leading zeroe?s",
+        Meaning::Nothing,
+    ),
+    (
+        r"\b(lengths?|sums?|not all)\b[^,]*\b(are|is) (all |pairwise )?(distinct|different)",
+        Meaning::Unread,
+    ),
+    (
+        r"\b(?:sum|total)\b(.*?)(?:(?:(?:does|do|will|would|must)(?: not|n't)|won't|never|cannot) exceeds?|(?:is|are|be) (?:at most|up to|bounded by|(?:not?|never) (?:more|greater|larger) than|(?:less|smaller) than or equal to))(?: the value)? (F)",
+        Meaning::Sum('≤'),
+    ),
+    (r"\b(?:sum|total)\b(.*?) is (?:strictly )?less than (F)", Meaning::Sum('<')),
+    (r"\bsum\b(.*?) (?:is equal to|equals|is exactly|is) (F)", Meaning::Sum('=')),
+    (
+        r"(?:is |forms? |are )?(?:an? )?permutations?(?: of(?: the)?(?: integers| numbers| length| size)?(?: from)? F(?: (?:to|through) F)?)?",
+        Meaning::Permutation,
+    ),
+    (r"(?:between|from) (F) (?:and|to|through) (F)", Meaning::Between),
+    (r"at least (F) and at most (F)", Meaning::Between),
+    (r"\bexactly (once|one)\b|\bunique occurrence", Meaning::Once),
+    (r"at least (one|once|\$1\$)", Meaning::AtLeastOne),
+    (
+        r"at most one (\w+ )?(edge|road|flight|connection) (between|connect\w*)[\w ]*",
+        Meaning::Graph(Simple),
+    ),
+    (
+        r"(?:at most|not exceeding|(?:does|do) not exceed|not? (?:more|greater|longer) than|up to) (F)",
+        Meaning::AtMost,
+    ),
+    (r"(?:at least|not? less than) (F)", Meaning::AtLeast),
+    (r"length(?: of| is| exactly)* (F)", Meaning::Length),
+    (r"\bnon-?empty\b|\bpositive (integer|number)", Meaning::Positive),
+    (
+        r"\b(?:is|are) (?:an |always )?even\b|\beven (?:positive )?(?:integer|number)\b",
+        Meaning::Remainder(0),
+    ),
+    (
+        r"\b(?:is|are) (?:an |always )?odd\b|\bodd (?:positive )?(?:integer|number)\b",
+        Meaning::Remainder(1),
+    ),
+    (r"(?:multiples? of|divisible by) (F)", Meaning::Remainder(0)),
+    (r"\bprime\b", Meaning::Prime),
+    (
+        r"(without|no|(does|do)( not|n't) (contain|have)( any)?) leading zeroe?s?",
+        Meaning::NoLeadingZero,
+    ),
+    (r"(?:in |in an? )?(?:non-?decreasing)(?: order)?", Meaning::Ascending),
+    (r"(?:in |in an? )?(?:strictly )?(?:increasing|ascending)(?: order)?", Meaning::Increasing),
+    (r"\bsorted\b", Meaning::Ascending),
+    (
+        r"\b(there (are|is) )?(no|without|(does|do)( not|n't) (contain|have)|neither)( any)?(,? (or |and |nor |no )*(self-? ?loops?|loops?|(multiple|multi-?|parallel|duplicate|repeated) ?(edges|roads)))+",
+        Meaning::Graph(Simple),
+    ),
+    (r"\bsimple\b", Meaning::Graph(Simple)),
+    (
+        r"(possible to|can|there is a (route|path|way))\b[\w ]* (any|every|each) (two|other|pair)[\w ]*",
+        Meaning::Graph(Connected),
+    ),
+    (r"\bconnected\b", Meaning::Graph(Connected)),
+    (
+        r"\bacyclic\b|\bDAG\b|(no|not (contain|have)( any)?) (directed )?cycles",
+        Meaning::Graph(Acyclic),
+    ),
+    (r"\bundirected\b|\bbidirectional\b", Meaning::Graph(Undirected)),
+    (r"\bdirected\b|\bone-way\b", Meaning::Graph(Directed)),
+    (r"\btrees?\b", Meaning::Graph(Tree)),
+    (r"\b(distinct|different|unique)\b( from (each other|one another))?", Meaning::Distinct),
+    (r"\bno two\b[^.]*?\b(are (the same|equal|identical)|coincide)", Meaning::Distinct),
+    (r"\b(do|does) not repeat|\bno duplicates", Meaning::Distinct),
+    (r"\bstrings?\b", Meaning::Text),
+];
+
+/// These may be left over in a constraint that has been understood.
+const FILLERS: &str = "a across additional additionally all also always an and any are array arrays be both \
+    case cases character characters constraint constraints contain contains coordinates data described describe edge edges each \
+    element elements every exist exists for form forms furthermore given graph guarantee guaranteed has have here hold holds in \
+    inclusive input inputs integer integers is it it's its length lengths letters list moreover note number numbers occur occurs of on \
+    over pair pairs pairwise mutually per points positions possible provided queries query resulting satisfies satisfy segments sequence \
+    sequences set sets single test testcase testcases tests that the their these they this valid value values vertices we weighted \
+    where with within you can may assume appear appears";
+
+/// What is left of a sentence that only seems to explain may still restrict, if it has one of these.
+const SIGNS_OF_A_CONDITION: &str = r"(?i)\b(decreasing|descending|non-\w+|no two|no three|even|odd|power of|palindrom\w*|balanced|regular|correct|valid|convex|never|always|must|cannot|neither|twice|exceeds?|real|decimal|random\w*|generated|encoded|encrypted|reachable|coprime|exactly|divisible|at least|at most|clockwise|counterclockwise|same number)\b";
+
+pub fn phrases() -> &'static [(Regex, Meaning)] {
+    static COMPILED: LazyLock<Vec<(Regex, Meaning)>> = LazyLock::new(|| {
+        let compile = |&(phrase, meaning): &(&str, Meaning)| {
+            (
+                Regex::new(&format!("(?i){}", phrase.replace('F', r"\$[^$]+\$")))
+                    .expect("a valid pattern"),
+                meaning,
+            )
+        };
+        PHRASES.iter().map(compile).collect()
+    });
+    &COMPILED
+}
+
+pub fn is_filler(word: &str) -> bool {
+    FILLERS.split_whitespace().any(|filler| filler.eq_ignore_ascii_case(word))
+}
+
+pub fn may_restrict(text: &str) -> bool {
+    regex!(SIGNS_OF_A_CONDITION).is_match(text)
+}
