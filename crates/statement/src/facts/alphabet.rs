@@ -48,8 +48,11 @@ pub fn find(text: &str, sentence: &str, is_variable: &dyn Fn(&str) -> bool) -> O
         let is_count =
             NOUNS.iter().chain(&["lowercase", "uppercase"]).any(|noun| next.starts_with(noun));
         let is_article = word.as_str() == "a" && !matches!(next, "or" | "and");
-        let token =
-            token(word.as_str(), next.is_empty()).filter(|_| is_open && !is_count && !is_article);
+        // The full stop after a phrase that has been taken out.
+        let is_left_behind =
+            text[..word.start()].ends_with("  ") && word.as_str().starts_with(['.', ',']);
+        let token = token(word.as_str(), next.is_empty())
+            .filter(|_| is_open && !is_count && !is_article && !is_left_behind);
         if let Some(class) = class {
             run.classes += if run.classes.contains(class) { "" } else { class };
             is_open = true;

@@ -59,6 +59,8 @@ pub enum Property {
     DistinctInRow,
     Sorted,
     Permutation,
+    /// Each vertex's, in a tree.
+    Parent,
     Prime,
 }
 

@@ -22,6 +22,8 @@ pub enum Meaning {
     /// The remainder on division by 2, or by the formula.
     Remainder(i128),
     Text,
+    OneOf,
+    Parent,
     Distinct,
     Ascending,
     Increasing,
@@ -34,7 +36,7 @@ pub enum Meaning {
 }
 
 /// In order, and in any case. `F` is a formula.
-const PHRASES: [(&str, Meaning); 41] = [
+const PHRASES: &[(&str, Meaning)] = &[
     (r".*\b(can|could) be (shown|proved|proven)\b.*", Meaning::Nothing),
     (r"\(?\$?\|\w\|\$? (is|denotes|represents) the length[^)]*\)?", Meaning::Nothing),
     (
@@ -59,12 +61,18 @@ const PHRASES: [(&str, Meaning); 41] = [
         r"\b(?:sum|total)\b(.*?)(?:(?:(?:does|do|will|would|must)(?: not|n't)|won't|never|cannot) exceeds?|(?:is|are|be) (?:at most|up to|bounded by|(?:not?|never) (?:more|greater|larger) than|(?:less|smaller) than or equal to))(?: the value)? (F)",
         Meaning::Sum('≤'),
     ),
+    (r"\bneither the (?:sum|total)\b(.*?) exceeds? (F)", Meaning::Sum('≤')),
     (r"\b(?:sum|total)\b(.*?) is (?:strictly )?less than (F)", Meaning::Sum('<')),
     (r"\bsum\b(.*?) (?:is equal to|equals|is exactly|is) (F)", Meaning::Sum('=')),
     (
         r"(?:is |forms? |are )?(?:an? )?permutations?(?: of(?: the)?(?: integers| numbers| length| size)?(?: from)? F(?: (?:to|through) F)?)?",
         Meaning::Permutation,
     ),
+    (
+        r"(between|connects?|connecting|joins) two (different|distinct) \w+|from an? \w+ to another \w+",
+        Meaning::Graph(Simple),
+    ),
+    (r"\b(parents?|boss|supervisor)\b", Meaning::Parent),
     (r"(?:between|from) (F) (?:and|to|through) (F)", Meaning::Between),
     (r"at least (F) and at most (F)", Meaning::Between),
     (r"\bexactly (once|one)\b|\bunique occurrence", Meaning::Once),
@@ -79,7 +87,7 @@ const PHRASES: [(&str, Meaning); 41] = [
     ),
     (r"(?:at least|not? less than) (F)", Meaning::AtLeast),
     (r"length(?: of| is| exactly)* (F)", Meaning::Length),
-    (r"\bnon-?empty\b|\bpositive (integer|number)", Meaning::Positive),
+    (r"\bnon-?(empty|negative)\b|\bpositive (integer|number)", Meaning::Positive),
     (
         r"\b(?:is|are) (?:an |always )?even\b|\beven (?:positive )?(?:integer|number)\b",
         Meaning::Remainder(0),
@@ -117,6 +125,10 @@ const PHRASES: [(&str, Meaning); 41] = [
     (r"\b(distinct|different|unique)\b( from (each other|one another))?", Meaning::Distinct),
     (r"\bno two\b[^.]*?\b(are (the same|equal|identical)|coincide)", Meaning::Distinct),
     (r"\b(do|does) not repeat|\bno duplicates", Meaning::Distinct),
+    (
+        r"\bis (?:either |one of )?([a-z]{2,}(?:, [a-z]{2,})*,? (?:or|and) [a-z]{2,})\.?$",
+        Meaning::OneOf,
+    ),
     (r"\bstrings?\b", Meaning::Text),
 ];
 

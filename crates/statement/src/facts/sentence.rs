@@ -176,10 +176,21 @@ impl Reader<'_> {
         let all = |ids, properties: &[Property]| {
             each(ids, &|id| properties.iter().map(|it| Claim::Of(id, it.clone())).collect())
         };
+
+        let (before, after) = (&self.text[..at], &self.text[at + found[0].len()..]);
+        let is_of_length = before.contains("length")
+            || regex!(r"^ (\w+ ){0,3}(letters|characters|digits)").is_match(after);
+        let is_of_values = regex!(r"\b(integers?|numbers)( \$[^$]+\$)?,? $").is_match(before)
+            && !before.contains('—');
         // In an explanation, "at most k moves" bounds no variable.
-        let bounded = || if is_rule { self.subjects(at, &|_| true) } else { texts() };
+        let bounded = || match self.tone {
+            Tone::Rule => self.subjects(at, &|_| true),
+            _ if is_of_values => self.subjects(at, &|id| fields[id].sentence == self.index),
+            _ => texts(),
+        };
         let is_idle = !is_rule
-            && !self.text[..at].contains("length")
+            && !is_of_length
+            && !is_of_values
             && matches!(meaning, Meaning::Between | Meaning::AtMost | Meaning::AtLeast);
         let claims: Vec<Claim> = match meaning {
             Meaning::Unread => return None,
@@ -241,7 +252,21 @@ impl Reader<'_> {
                 each(next.unwrap_or_else(numbers), &claim)
                     .filter(|_| is_of_variable && !is_of_sum)?
             }
-            Meaning::Text if !is_rule => Vec::new(),
+            Meaning::Text | Meaning::OneOf if !is_rule => Vec::new(),
+            Meaning::OneOf => {
+                let words = found[1].split([' ', ',']).filter(|it| !["", "or", "and"].contains(it));
+                all(
+                    self.named_before(at, &|id| !layout.is_size(id)),
+                    &[Property::OneOf(words.map(str::to_owned).collect())],
+                )?
+            }
+            Meaning::Parent => {
+                let is_own = |&id: &FieldId| {
+                    fields[id].sentence == self.index && fields[id].is_many() && !fields[id].is_text
+                };
+                let own: Vec<_> = (0..fields.len()).filter(is_own).collect();
+                all(own, &[Property::Parent]).unwrap_or_default()
+            }
             Meaning::Text => {
                 all(self.named_before(at, &|id| !layout.is_size(id)), &[Property::Text])
                     .unwrap_or_default()

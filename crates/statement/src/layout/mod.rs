@@ -22,6 +22,8 @@ pub struct Field {
     /// Whether the sentence that brings it in calls it a string.
     pub is_text: bool,
     pub is_in_rows: bool,
+    /// It is there only on lines that start with this number.
+    pub only_after: Option<i128>,
     /// The index of that sentence.
     pub sentence: usize,
 }

@@ -51,10 +51,13 @@ impl Reader<'_> {
             r"—|,? (where|which|meaning|denot|represent|indicat|describing|that (is|mean|denot|describ))|: [a-z]|, (the|i\.e)\b"
         );
         let is_layout = regex!(
-            r"(?i)\b(lines?|rows?|follows?|followed)\b|(input|test|case|query|\$-?th \w+|each \w+) (consists|contains|is (given|described|represented))"
+            r"(?i)\b(lines?|rows?|follows?|followed)\b|(input|test|case|query|\$-?th \w+|each \w+) (consists|contains|is (given|described|represented))|\b(there (is|are)|(them|it|one) (contains|has|consists of)) (\S+ ){1,2}(integer|number|string)"
         );
         let is_other =
             regex!(r"(?i)guarantee|^note\b|^if\b|(empty|blank) line|\bsum of\b.*(exceed|at most)");
+        if self.continue_line(index, &bare, text).is_some() {
+            return;
+        }
         if !is_layout.is_match(&bare)
             || is_other.is_match(&bare[..gloss.find(&bare).map_or(bare.len(), |it| it.start())])
         {
@@ -95,7 +98,16 @@ impl Reader<'_> {
         let has_variable_count = self.announced.as_ref().is_some_and(|it| it.0.value().is_none());
         let announced =
             self.announced.take_if(|_| is_of_each && (has_variable_count || !is_ordinal));
-        let count = rows.or(announced.map(|it| it.0));
+        let mut count = rows.or(announced.map(|it| it.0));
+        // "The first line of each description", of which there are as many as the last number says.
+        if count.is_none()
+            && is_of_each
+            && regex!(r"(?i)first line (of|in|for) (each|every|the \$)").is_match(head)
+        {
+            let is_single =
+                |&id: &FieldId| !self.layout.fields[id].is_many() && Some(id) != self.layout.tests;
+            count = (0..known).rfind(is_single).map(|id| self.variable(id));
+        }
         let is_in_rows = count.is_some()
             || self.is_in_round && is_ordinal && (is_of_each || head.contains("second"));
         if self.announced.is_some() {
@@ -111,6 +123,23 @@ impl Reader<'_> {
             );
         }
         self.push(ids, count, is_in_rows, is_ordinal);
+    }
+
+    /// "If t = 1, two integers follow" adds to the line of the last rows.
+    fn continue_line(&mut self, sentence: usize, bare: &str, whole: &str) -> Option<()> {
+        let found = regex!(r"(?i)^(?:if|for|when)\b[^,]*?(?:\$\w+(?:_\{\w\})?=|(?:type|is) \$)(\d)\$(.*?(?:follow|contain|has)[^—]*)").captures(bare)?;
+        let Some(Node::Rows { .. }) = self.layout.nodes.last() else { return None };
+        let ids = self.fields(sentence, &found[2], whole);
+        for &id in &ids {
+            let field = &mut self.layout.fields[id];
+            (field.is_in_rows, field.only_after) = (true, found[1].parse().ok());
+        }
+        if let Some(Node::Rows { body, .. }) = self.layout.nodes.last_mut()
+            && let Some(Node::Line(line)) = body.last_mut()
+        {
+            line.extend(ids);
+        }
+        Some(())
     }
 
     fn push(&mut self, ids: Vec<FieldId>, count: Option<Expr>, is_in_rows: bool, is_ordinal: bool) {
@@ -159,8 +188,9 @@ impl Reader<'_> {
         let part = regex!(
             r"(?i)(\$[^$]+\$|\b(?:one|two|three|four|five|six|seven|eight|nine|ten))(?:[ -](?:[\w-]+,? ){0,4}?(integer|number|element|value|character|letter|digit|symbol|bit|string|word)s?\b)?"
         );
-        let is_text = regex!(r"(?i)\b(string|word|character|letter|symbol|bracket|name)|-digit")
-            .is_match(head);
+        let is_text =
+            regex!(r"(?i)\b(string|word|character|letter|symbol|bracket|name|pattern)|-digit")
+                .is_match(head);
         let field = Field { sentence, is_text, first_index: 1, ..Field::default() };
         let (mut ids, mut length, mut wanted): (Vec<FieldId>, Option<Expr>, usize) =
             (Vec::new(), None, 0);
@@ -177,6 +207,15 @@ impl Reader<'_> {
                     wanted += count as usize
                 }
                 Some(Expr::Number(1)) => {}
+                Some(_)
+                    if regex!(r"\b(most|least|to|than|\$ and) $").is_match(before)
+                        && is_text
+                        && is_noun_next => {}
+                // One of a word's characters, and no name.
+                _ if regex!(r"^\$[A-Za-z]\$$").is_match(word)
+                    && regex!(r"(characters|letters)\b[^—]*$").is_match(before)
+                    && !ids.is_empty()
+                    && !before.contains("integer") => {}
                 Some(count) if is_noun_next || is_length => length = Some(count),
                 _ if regex!(r"^\$?-? ?(th|st|nd)\b|^ (lines|rows)").is_match(&head[at..]) => {}
                 _ if is_length && !ids.is_empty() => {}

@@ -76,7 +76,7 @@ fn is_formula(word: &str, rest: &str) -> bool {
                 .is_match(rest);
     }
     let has_value = word.contains(|c: char| c.is_ascii_alphanumeric());
-    let has_sign = word.contains(['≤', '≥', '≠', '∈', '∑', '<', '>', '=', '{', '|']);
+    let has_sign = word.contains(['≤', '≥', '≠', '∈', '∑', '<', '>', '=', '{', '|', '…']);
     has_value && has_sign
         || regex!(r"^-?(\d+(\.\d+)?[A-Za-z]?|[A-Za-z])([,+*-](\d+|[A-Za-z]))*$").is_match(word)
 }

@@ -168,7 +168,7 @@ fn sentences(text: &str) -> Vec<Sentence> {
 /// A full stop after a space is one of a grid's characters, and ends nothing.
 fn split(line: &str) -> impl Iterator<Item = &str> {
     let ends = regex!(
-        r#"([^ ][.?!]) (?:[A-Z][a-z ]|\$)|(。).|([;,]) (?:and |while )?(?:the|in the) (?:second|third|fourth|next|last) (?:line|one)"#
+        r#"([^ ][.?!]) (?:[A-Z][a-z ]|\$)|(。).|([;,]) (?:and |while )?(?:the|in the) (?:second|third|fourth|next|last) (?:input )?(?:line|one)"#
     );
     let mut start = 0;
     let ends =

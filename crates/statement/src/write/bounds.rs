@@ -10,8 +10,8 @@ use crate::layout::FieldId;
 use crate::plain::Section;
 
 const MAX_CHAIN: usize = 6;
-/// A bound that has to be guessed is no tighter than this.
-const GUESSED_HIGH: i128 = 100;
+/// An upper bound that has to be guessed lies between these.
+const GUESSED_RANGE: (i128, i128) = (100, 1_000_000_000);
 
 /// Also an index into [`Visible::extremes`].
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -203,10 +203,11 @@ impl Writer<'_> {
                 |word| if field.is_text { Some(word.len() as i64) } else { word.parse().ok() },
             )
             .map(i128::from);
+        let numbers = numbers.filter(|it| it.abs() <= GUESSED_RANGE.1);
         Expr::Number(if side == Side::Low {
             numbers.fold(1, i128::min)
         } else {
-            numbers.fold(GUESSED_HIGH, i128::max)
+            numbers.fold(GUESSED_RANGE.0, i128::max)
         })
     }
 

@@ -19,6 +19,7 @@ impl Writer<'_> {
                 extremes = range.extremes;
                 format!("{}{}{}", range.text, self.prime(id), self.order(id, field.is_in_rows))
             }
+            (None, Some(length)) if let Some(parents) = self.parents(id, &length) => parents,
             (None, Some(length)) => {
                 dimensions = 1;
                 let (element, is_permutation) = self.element(id, &length);
@@ -44,7 +45,8 @@ impl Writer<'_> {
             (Some(alphabet), None) => {
                 let is_string = self.take(&Claim::Of(id, Property::Text))
                     || self.is_called_a_string(id)
-                    || self.bound(id, Side::High).is_some();
+                    || self.bound(id, Side::High).is_some()
+                    || self.layout.fields.iter().all(|it| !it.is_text);
                 let length = is_string.then(|| self.range(id));
                 extremes = length.as_ref().map_or(extremes, |it| it.extremes);
                 format!(

@@ -8,6 +8,22 @@ use crate::formula::{Comparison, Expr};
 use crate::layout::FieldId;
 
 impl Writer<'_> {
+    /// A list with a vertex for each but the first, in a statement about a tree.
+    pub fn parents(&self, id: FieldId, length: &Expr) -> Option<String> {
+        let claims = [Claim::Of(id, Property::Parent), Claim::Graph(GraphRule::Tree)];
+        let (last, high) = (length.clone().plus(1), self.bound(id, Side::High));
+        let is_in_order =
+            high.as_ref().is_some_and(|it| it.variables().iter().any(|it| it.name == "i"));
+        let is_one_short = last.variable().is_some() && claims.iter().any(|it| self.has(it));
+        let is_any_vertex = high.is_none_or(|high| high == last) && is_one_short;
+        if is_in_order || is_any_vertex {
+            claims.iter().for_each(|claim| _ = self.take(claim));
+        }
+        is_any_vertex.then(|| {
+            format!("parents({}..={last})", self.bound(id, Side::Low).unwrap_or(Expr::Number(1)))
+        })
+    }
+
     pub fn graph(&mut self, count: &Expr, ids: &[FieldId]) -> Option<String> {
         let &[u, v, ref weights @ ..] = ids else { return None };
         let is_number = |&id: &FieldId| {

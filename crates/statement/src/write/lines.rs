@@ -154,9 +154,14 @@ impl<'a> Writer<'a> {
             Some(Kind::Number(number)) => Some(number as i128),
             _ => None,
         };
-        self.facts.iter().find_map(value)?;
+        let only_after = |id: &FieldId| self.layout.fields[*id].only_after;
+        self.facts.iter().find_map(value).or(ids.iter().find_map(only_after))?;
         let [Some(low), Some(high)] = self.range(ids[0]).extremes else { return None };
-        let branch = |value: i128| Branch { label: value.to_string(), fields: ids[1..].to_vec() };
+        let branch = |value: i128| {
+            let fields =
+                ids[1..].iter().copied().filter(|id| only_after(id).is_none_or(|it| it == value));
+            Branch { label: value.to_string(), fields: fields.collect() }
+        };
         let branches: Vec<_> = (low..=high).take(7).map(branch).collect();
         (2..7).contains(&branches.len()).then(|| self.branches(&branches, Some(ids[0])))
     }
