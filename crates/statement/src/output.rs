@@ -18,7 +18,7 @@ pub fn keys(statement: &Statement, samples: &[Sample]) -> OutputKeys {
         |section| statement.section(section).map(|(_, text)| text).collect::<Vec<_>>().join("\n");
     let (output, story) = (of(Section::Output), of(Section::Story));
     let any_answer = regex!(
-        r"(?i)(multiple|several|many|more than one)\b[^\n]*\b(any\b|whichever|arbitrary)|(print|output)(ing)? any (valid|of|one|such|correct|possible|solution|answer)|(print|output) (them|the \w+|these \w+) in any order|any (valid|such|correct) \w+ (will|is)|複数[^\n]*(どれ|いずれ|どの)"
+        r"(?i)(multiple|several|many|more than one)\b[^\n]*\b(any\b|whichever|arbitrary)|(print|output)(ing)? any (valid|of|one|such|correct|possible|solution|answer)|(print|output) (them|the \w+|these \w+) in any order|any (valid|such|correct) \w+ (will|is)|(not|n't) (need|have|required) to minimi|複数[^\n]*(どれ|いずれ|どの)"
     );
     let any_case = regex!(
         r"(?i)in any (letter )?(case|register)\b|case[- ]insensitive|(upper|lower)(case)? or (upper|lower)"

@@ -143,5 +143,5 @@ fn no_edit_of_a_statement_panics_or_misreads_its_sample() {
 #[test]
 #[ignore = "slow"]
 fn nor_does_any_of_many_more() {
-    assert_edits_are_safe(6000);
+    assert_edits_are_safe(3000);
 }

@@ -206,7 +206,7 @@ impl<'a> Writer<'a> {
                 break;
             }
             (self.shape, self.retries) = (loosen(shape), attempt);
-            result = self.or_undo(&mut draw);
+            result = self.ensure_within_limits().and_then(|()| self.or_undo(&mut draw));
         }
         (self.shape, self.retries) = (shape, retries);
         result

@@ -13,6 +13,9 @@ use crate::primes::is_prime;
 use crate::shape::{Pattern, Rounds, Sizes};
 use crate::syntax::{Bounds, Number, Role, Step, Table, Variable};
 
+/// What a test for a prime counts for among an input's steps.
+const PRIME_TEST_STEPS: usize = 3;
+
 impl Writer<'_> {
     pub(super) fn number(&mut self, number: &Number, rest: &[Step]) -> Draw<()> {
         let value = self.draw(number, rest)?;
@@ -121,6 +124,7 @@ impl Writer<'_> {
         let (slot, variable) = (number.slot, &self.description.variables[number.slot]);
         let looks_ahead = variable.is_mentioned && (!self.is_hasty || variable.role.is_size());
         nearest(proposed, range, |values| {
+            self.steps += if number.is_prime { PRIME_TEST_STEPS } else { 0 };
             let is_composite =
                 number.is_prime && (values.high < 2 || !values.exact().is_none_or(is_prime));
             let is_taken = number.order.is_distinct && self.histories[slot].numbers.covers(values);
@@ -208,11 +212,13 @@ impl Writer<'_> {
             let end = if allowed < total(&values) { range.low } else { range.high };
             scale_towards(&mut values, end, allowed);
         }
-        if element.is_prime {
-            make_prime(&mut values, range).ok_or(Stop::Stuck(self.place))?;
-        }
-        if element.order.is_distinct && !is_made_distinct {
-            make_distinct(&mut values, range);
+        match (element.is_prime, element.order.is_distinct) {
+            (true, true) => {
+                make_distinct_primes(&mut values, range).ok_or(Stop::Stuck(self.place))?
+            }
+            (true, false) => make_prime(&mut values, range).ok_or(Stop::Stuck(self.place))?,
+            (false, true) if !is_made_distinct => make_distinct(&mut values, range),
+            _ => {}
         }
         if element.order.is_sorted {
             values.sort_unstable();
@@ -268,4 +274,21 @@ fn make_distinct(values: &mut [i64], range: Interval) {
         let value = Interval::new(least, most).nearest(value.into());
         (values[index], least) = (value as i64, value + 1);
     }
+}
+
+/// Each value moves up to a free prime. Those that pass the range then push the others down.
+fn make_distinct_primes(values: &mut [i64], range: Interval) -> Option<()> {
+    let mut ranked: Vec<_> = values.iter().copied().map(i128::from).zip(0..).collect();
+    ranked.sort_unstable();
+    let mut least = range.low.max(2);
+    for (value, _) in &mut ranked {
+        *value = (least.max(*value)..=range.high).find(|&it| is_prime(it)).unwrap_or(range.high);
+        least = *value + 1;
+    }
+    let mut most = range.high;
+    for &(value, index) in ranked.iter().rev() {
+        let prime = (range.low.max(2)..=most.min(value)).rev().find(|&it| is_prime(it))?;
+        (values[index], most) = (prime as i64, prime - 1);
+    }
+    Some(())
 }

@@ -212,12 +212,8 @@ impl<'a> Parser<'a> {
         };
         let mut weights = Vec::new();
         while form != "parents" && self.eat(",") {
-            let (name, place) = (self.name(), self.peek().place);
-            let weight = self.number(None)?;
-            if weight.is_prime && weight.order.is_distinct {
-                return Err(self.error(place, "weights cannot be both `prime` and `distinct`"));
-            }
-            weights.push(weight);
+            let name = self.name();
+            weights.push(self.number(None)?);
             self.declare(name, Type::Opaque);
         }
         self.expect(")")?;
@@ -316,9 +312,9 @@ fn as_table(list: &Repeat, order: Order) -> Option<Table> {
         }
         _ => return None,
     };
-    let Number { bounds, is_prime, order: own_order, .. } = &mut table.element;
+    let Number { bounds, order: own_order, .. } = &mut table.element;
     *own_order = both(*own_order, order);
     let parts = [&bounds.low, &bounds.high, &table.cols];
     let is_plain = !parts.iter().any(|part| part.slots().contains(&list.slots.start));
-    (is_plain && !(*is_prime && own_order.is_distinct)).then_some(table)
+    is_plain.then_some(table)
 }

@@ -9,9 +9,11 @@ mod japanese;
 mod phrases;
 mod sentence;
 
+use regex_lite::Regex;
+
 pub use self::alphabet::written as written_alphabet;
-use crate::formula::Comparison;
-use crate::layout::{FieldId, Layout};
+use crate::formula::{Comparison, Expr};
+use crate::layout::{Field, FieldId, Layout};
 use crate::plain::{Section, Statement};
 
 #[derive(Clone, Debug)]
@@ -105,7 +107,64 @@ impl Facts {
         }
         let mut facts = read(layout);
         facts.add_quoted_characters(statement, layout);
+        facts.add_implied_bounds(statement, layout);
         facts
+    }
+
+    /// A statement may leave it to the reader that a string has the length which came before it, or
+    /// that the ends of an edge are vertices.
+    fn add_implied_bounds(&mut self, statement: &Statement, layout: &Layout) {
+        let says = |field: &Field, words: &Regex| {
+            statement.sentences.get(field.sentence).is_some_and(|it| words.is_match(&it.text))
+        };
+        let variable = |field: &Field| Expr::Variable(field.variable.clone());
+        for (id, field) in layout.fields.iter().enumerate().filter(|(_, it)| it.length.is_none()) {
+            let is_bounded = self.list.iter().any(|fact| {
+                let Claim::Compare(Comparison { left, relation: '≤' | '<' | '=', .. }) =
+                    &fact.claim
+                else {
+                    return false;
+                };
+                left.variables().iter().any(|it| layout.find(it, None).contains(&id))
+                    && (left.variable().is_some() || !field.is_text || field.is_in_rows)
+            });
+            let mut numbers = layout.fields[..id]
+                .iter()
+                .enumerate()
+                .filter(|&(id, it)| !it.is_text && !it.is_many() && Some(id) != layout.tests)
+                .map(|it| it.1);
+            let comparisons = if is_bounded {
+                continue;
+            } else if field.is_text
+                && let Some(length) =
+                    numbers.clone().find(|it| says(it, regex!("length|characters|letters")))
+            {
+                vec![(variable(field), '=', variable(length))]
+            } else if field.is_in_rows
+                && says(field, regex!("edge|road|node|vert"))
+                && id
+                    < 2 + layout
+                        .fields
+                        .iter()
+                        .position(|it| it.sentence == field.sentence)
+                        .unwrap_or(id)
+                && let Some(vertices) = numbers.next()
+            {
+                vec![
+                    (Expr::Number(1), '≤', variable(field)),
+                    (variable(field), '≤', variable(vertices)),
+                ]
+            } else {
+                continue;
+            };
+            let fact = |(left, relation, right)| Fact {
+                claim: Claim::Compare(Comparison { left, relation, right }),
+                sentence: field.sentence,
+                kind: None,
+                is_hint: true,
+            };
+            self.list.extend(comparisons.into_iter().map(fact));
+        }
     }
 
     /// A grid's characters are often brought in one by one, each in quotes.

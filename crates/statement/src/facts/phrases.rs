@@ -10,6 +10,8 @@ use super::GraphRule::{self, *};
 pub enum Meaning {
     /// It restricts no input.
     Nothing,
+    /// The same, but in a guarantee "can be sorted" does.
+    Permission,
     /// It looks like one of the later phrases, but is not.
     Unread,
     /// The first group says of what, and the second is the bound.
@@ -40,7 +42,16 @@ const PHRASES: &[(&str, Meaning)] = &[
     (r".*\b(can|could) be (shown|proved|proven)\b.*", Meaning::Nothing),
     (r"\(?\$?\|\w\|\$? (is|denotes|represents) the length[^)]*\)?", Meaning::Nothing),
     (
-        r"not necessarily \w+( or \w+)?|(may|can|might) (be|have|contain|coincide|repeat)\b[^.]*|(is|are) (acceptable|allowed)\b.*",
+        r"(sum\b.*)?\b(may|can|might) (be|have|contain|coincide|repeat|exceed)\b[^.]*",
+        Meaning::Permission,
+    ),
+    (
+        r"not necessarily \w+( or \w+)?|(is|are) (acceptable|allowed|possible that)\b.*",
+        Meaning::Nothing,
+    ),
+    (r"(with (the |its |a )?root|rooted)( at| in)?( the)?( vertex| node)? \$1\$", Meaning::Nothing),
+    (
+        r".*\b(not (bounded|limited|constrained|restricted)|no (\w+ )?(constraint|limit|bound|guarantee|restriction)|not guaranteed)\w*.*",
         Meaning::Nothing,
     ),
     (r"(numbered|indexed|labell?ed|sorted by)\b[^.;]*", Meaning::Nothing),
@@ -62,7 +73,7 @@ const PHRASES: &[(&str, Meaning)] = &[
         Meaning::Sum('≤'),
     ),
     (r"\bneither the (?:sum|total)\b(.*?) exceeds? (F)", Meaning::Sum('≤')),
-    (r"\b(?:sum|total)\b(.*?) is (?:strictly )?less than (F)", Meaning::Sum('<')),
+    (r"\b(?:sum|total)\b(.*?) is (?:strictly )?(?:less|smaller) than (F)", Meaning::Sum('<')),
     (r"\bsum\b(.*?) (?:is equal to|equals|is exactly|is) (F)", Meaning::Sum('=')),
     (
         r"(?:is |forms? |are )?(?:an? )?permutations?(?: of(?: the)?(?: integers| numbers| length| size)?(?: from)? F(?: (?:to|through) F)?)?",
@@ -97,7 +108,7 @@ const PHRASES: &[(&str, Meaning)] = &[
         Meaning::Remainder(1),
     ),
     (r"(?:multiples? of|divisible by) (F)", Meaning::Remainder(0)),
-    (r"\bprime\b", Meaning::Prime),
+    (r"\b(is|are) (an? )?prime( numbers?)?\b|\bprime (number|integer)", Meaning::Prime),
     (
         r"(without|no|(does|do)( not|n't) (contain|have)( any)?) leading zeroe?s?",
         Meaning::NoLeadingZero,
@@ -137,12 +148,14 @@ const FILLERS: &str = "a across additional additionally all also always an and a
     case cases character characters constraint constraints contain contains coordinates data described describe edge edges each \
     element elements every exist exists for form forms furthermore given graph guarantee guaranteed has have here hold holds in \
     inclusive input inputs integer integers is it it's its length lengths letters list moreover note number numbers occur occurs of on \
-    over pair pairs pairwise mutually per points positions possible provided queries query resulting satisfies satisfy segments sequence \
+    over pair pairs pairwise mutually per points positions possible provided queries query resulting satisfies satisfy satisfying describes define defines represent represents assumed vertex segments sequence \
     sequences set sets single test testcase testcases tests that the their these they this valid value values vertices we weighted \
     where with within you can may assume appear appears";
 
 /// What is left of a sentence that only seems to explain may still restrict, if it has one of these.
 const SIGNS_OF_A_CONDITION: &str = r"(?i)\b(decreasing|descending|non-\w+|no two|no three|even|odd|power of|palindrom\w*|balanced|regular|correct|valid|convex|never|always|must|cannot|neither|twice|exceeds?|real|decimal|random\w*|generated|encoded|encrypted|reachable|coprime|exactly|divisible|at least|at most|clockwise|counterclockwise|same number)\b";
+
+const WEAKER_SIGNS: &str = r"(?i)^(?:[^i]|i[^f])(.*n't|.*\b(not|no|same|equal|appears?|occurs?|intersect|overlap)\b)|^no\b";
 
 pub fn phrases() -> &'static [(Regex, Meaning)] {
     static COMPILED: LazyLock<Vec<(Regex, Meaning)>> = LazyLock::new(|| {
@@ -162,6 +175,8 @@ pub fn is_filler(word: &str) -> bool {
     FILLERS.split_whitespace().any(|filler| filler.eq_ignore_ascii_case(word))
 }
 
-pub fn may_restrict(text: &str) -> bool {
+/// A sentence that brings in no variable is there for a reason, so it takes less to suspect it.
+pub fn may_restrict(text: &str, has_variables: bool) -> bool {
     regex!(SIGNS_OF_A_CONDITION).is_match(text)
+        || !has_variables && regex!(WEAKER_SIGNS).is_match(text)
 }

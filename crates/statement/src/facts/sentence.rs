@@ -25,14 +25,12 @@ enum Tone {
 
 pub fn read(statement: &Statement, layout: &Layout, index: usize, facts: &mut Facts) {
     let sentence = &statement.sentences[index];
-    let is_guarantee = regex!(r"(?i)guarantee|(can|may) assume|additional constraint|保証")
-        .is_match(&sentence.text);
     let is_about_input = regex!(
-        r"(?i)\b(given|there (is|are)|has|have|gifted|consider|consists?)\b|与えられ|あります"
+        r"(?i)\b(given|there (is|are)|has|have|gifted|consider|consists?|possible to)\b|与えられ|あります"
     )
     .is_match(&sentence.text);
     let tone = match sentence.section {
-        _ if is_guarantee => Tone::Rule,
+        _ if is_guarantee(&sentence.text) => Tone::Rule,
         Section::Constraints => Tone::Rule,
         Section::Input if !regex!("[ぁ-ん]").is_match(&sentence.text) => Tone::Explanation,
         Section::Story if is_about_input => Tone::Story,
@@ -85,6 +83,10 @@ pub fn read(statement: &Statement, layout: &Layout, index: usize, facts: &mut Fa
             tone == Tone::Story || is_unread && tone == Tone::Rule || is_gloss || is_repeated;
         facts.list.push(Fact { claim, sentence: index, kind: kind.clone(), is_hint });
     }
+}
+
+fn is_guarantee(text: &str) -> bool {
+    regex!(r"(?i)guarantee|(can|may) assume|is assumed|additional constraint|保証").is_match(text)
 }
 
 struct Reader<'a> {
@@ -194,8 +196,11 @@ impl Reader<'_> {
             && matches!(meaning, Meaning::Between | Meaning::AtMost | Meaning::AtLeast);
         let claims: Vec<Claim> = match meaning {
             Meaning::Unread => return None,
+            Meaning::Permission if found[0].contains("can") && is_guarantee(&self.text) => {
+                return None;
+            }
             _ if is_idle => return (!regex!(r"\d\d").is_match(&found[0])).then_some(()),
-            Meaning::Nothing => Vec::new(),
+            Meaning::Nothing | Meaning::Permission | Meaning::Positive => Vec::new(),
             Meaning::Sum(relation) => {
                 let bound = value(2)?;
                 let sum =
@@ -230,7 +235,6 @@ impl Reader<'_> {
                 let ids = texts().into_iter().filter(is_said).filter(|_| is_length);
                 ids.map(|id| compare(variable(id), '=', length.clone())).collect()
             }
-            Meaning::Positive => Vec::new(),
             Meaning::Remainder(remainder) => {
                 let divisor = if found.len() > 1 { value(1)? } else { Expr::Number(2) };
                 let is_of_variable = regex!(r"\$ (is |are )?(an? )?$|(an?|single|one|two|\$) $")
@@ -320,10 +324,7 @@ impl Reader<'_> {
             })
         };
         let terms: Vec<_> = terms.into_iter().filter(|it| !is_test_count(it)).collect();
-        if regex!(r"(?i)product|square|maximum|minimum|differen|answer|absolute|quer")
-            .is_match(words)
-            && !words.contains("over all quer")
-        {
+        if regex!(r"(?i)product|square|maximum|minimum|differen|answer|absolute").is_match(words) {
             return None;
         }
         if !terms.is_empty() {
@@ -443,7 +444,8 @@ impl Reader<'_> {
                 continue;
             };
             let claims = chains::claims(&formula[1], self.layout, self.scope);
-            let is_condition = !formula[0].starts_with('$')
+            let is_definition = regex!(r"integers? $").is_match(&rest[..place.start]);
+            let is_condition = !formula[0].starts_with('$') && !is_definition
                 || self.tone == Tone::Explanation && is_conditional(place.start);
             match claims {
                 Some(claims) if claims.is_empty() || !is_condition => found.push((place, claims)),
@@ -467,7 +469,10 @@ impl Reader<'_> {
                 let mut words = words.split([' ', ',', '.', ':', ';', '(', ')', '—']);
                 words.any(|word| !word.is_empty() && !phrases::is_filler(word))
             }
-            Tone::Explanation => phrases::may_restrict(&self.rest),
+            Tone::Explanation => phrases::may_restrict(
+                &self.rest,
+                self.layout.fields.iter().any(|it| it.sentence == self.index),
+            ),
             Tone::Story => false,
         }
     }

@@ -67,9 +67,11 @@ impl Field {
         self.length.is_some() || self.is_in_rows
     }
 
-    fn has_own_index(&self) -> bool {
+    pub fn has_own_index(&self) -> bool {
+        let is_own =
+            !self.variable.is_general() || !self.is_in_rows && !self.variable.index.is_empty();
         self.length.is_none()
-            && !self.variable.is_general()
+            && is_own
             && self.variable.index.chars().all(|it| it.is_ascii_alphanumeric())
     }
 }
@@ -125,6 +127,7 @@ impl Layout {
             }
         };
         prefer(&|field| field.variable.index.is_empty() == variable.index.is_empty());
+        prefer(&|field| field.has_own_index() && field.variable.index == variable.index);
         if let Some(sentence) = sentence {
             let earlier = self.fields.iter().filter(|it| fits(it) && it.sentence <= sentence);
             let latest = earlier.map(|field| field.sentence).max();

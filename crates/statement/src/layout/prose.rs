@@ -51,7 +51,7 @@ impl Reader<'_> {
             r"—|,? (where|which|meaning|denot|represent|indicat|describing|that (is|mean|denot|describ))|: [a-z]|, (the|i\.e)\b"
         );
         let is_layout = regex!(
-            r"(?i)\b(lines?|rows?|follows?|followed)\b|(input|test|case|query|\$-?th \w+|each \w+) (consists|contains|is (given|described|represented))|\b(there (is|are)|(them|it|one) (contains|has|consists of)) (\S+ ){1,2}(integer|number|string)"
+            r"(?i)\b(lines?|rows?|follows?|followed)\b|(input|test|case|query|\$-?th \w+|each \w+) (consists|contains|is (given|described|represented))|\b(there (is|are)|contains|(them|it|one) has|consists of) (\S+ ){1,2}(integer|number|string)"
         );
         let is_other =
             regex!(r"(?i)guarantee|^note\b|^if\b|(empty|blank) line|\bsum of\b.*(exceed|at most)");
@@ -87,7 +87,7 @@ impl Reader<'_> {
             return;
         }
 
-        let is_of_each = regex!(r"(?i)\b(each|every|these|them|they|such)\b|\$-? ?th\b")
+        let is_of_each = regex!(r"(?i)\b(each|every|these|them|they|such)\b|line of (the|a) (description|query)\b|\$-? ?th\b")
             .is_match(head)
             && !regex!(
                 r"(?i)(of|in|for) (each|every|the|a) (test|case|set)|^(each|every) (test|case)"
@@ -99,6 +99,19 @@ impl Reader<'_> {
         let announced =
             self.announced.take_if(|_| is_of_each && (has_variable_count || !is_ordinal));
         let mut count = rows.or(announced.map(|it| it.0));
+        match (&count, &mut self.layout.fields[ids[0]]) {
+            // "The next 2q lines describe the queries. The first line of each…"
+            (Some(Expr::Binary('*', parts)), _) if head.contains("first line") => {
+                count = Some(parts[1].clone())
+            }
+            // "The next n lines contain the words s₁, …, sₙ."
+            (_, field)
+                if field.length == count && !is_of_each && regex!(r"_\{1\},").is_match(head) =>
+            {
+                field.length = None
+            }
+            _ => {}
+        }
         // "The first line of each description", of which there are as many as the last number says.
         if count.is_none()
             && is_of_each
@@ -221,9 +234,11 @@ impl Reader<'_> {
                 _ if is_length && !ids.is_empty() => {}
                 _ => {
                     let is_mentioned =
-                        regex!(r"\b(of|in|from|to|for|with|vertex|array|between|the) $")
+                        regex!(r"\b(of|in|from|to|for|with|vertex|array|between|the|each|every|row|column|position) $")
                             .is_match(before);
-                    for named in self.names(word, is_mentioned || ids.is_empty() && wanted == 0) {
+                    for named in
+                        self.names(sentence, word, is_mentioned || ids.is_empty() && wanted == 0)
+                    {
                         let length = named.length.or_else(|| length.take());
                         ids.push(self.layout.add(Field {
                             variable: named.variable,
@@ -290,7 +305,7 @@ impl Reader<'_> {
 
     /// The new variables in a formula such as `$n,m$` or `$a_{1},…,a_{n}$`. Those of earlier rows or
     /// lists may be used anew, unless they are `only_mentioned`.
-    fn names(&self, word: &str, only_mentioned: bool) -> Vec<Field> {
+    fn names(&self, sentence: usize, word: &str, only_mentioned: bool) -> Vec<Field> {
         let name = regex!(
             r"([A-Za-z]+)(?:_\{([^}]*)\})?(?:(?:,[A-Za-z]+_\{[^}]*\})*,?…,?[A-Za-z]+_\{([^}]*)\})?"
         );
@@ -311,17 +326,15 @@ impl Reader<'_> {
                 variable.index = "i".to_owned();
             }
             let is_taken = |id: &FieldId| {
-                only_mentioned && span.is_none() || !self.layout.fields[*id].is_many()
+                only_mentioned && span.is_none()
+                    || !self.layout.fields[*id].is_many()
+                    || self.layout.fields[*id].sentence == sentence
             };
             let is_new = !self.layout.find(&variable, None).iter().any(is_taken);
             let (length, first_index) =
                 span.map_or((None, 1), |(length, first)| (Some(length), first));
-            (is_new && !["i", "j"].contains(&&variable.name[..])).then(|| Field {
-                variable,
-                length,
-                first_index,
-                ..Field::default()
-            })
+            (is_new && (!only_mentioned || !["i", "j"].contains(&&variable.name[..])))
+                .then(|| Field { variable, length, first_index, ..Field::default() })
         };
         name.captures_iter(formula).filter_map(field).collect()
     }

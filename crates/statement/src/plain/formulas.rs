@@ -26,7 +26,7 @@ fn mark(text: &str) -> String {
             regex!(r"([(,][\w{}]+,|\([\w{}]+,|[≤<][A-Za-z][\w{}]*,) +([A-Za-z][\w{}]*[≤<),])"),
             "$1$2",
         ),
-        (regex!(r"([\w}])(\([^()]*[≤<≠])"), "$1 $2"),
+        (regex!(r"([\w})])(\([^()]*[≤<≠])"), "$1 $2"),
     ];
     for (pattern, replacement) in rules {
         text = pattern.replace_all(&text, replacement).into_owned();

@@ -5,21 +5,20 @@ const ZERO_WIDTH: char = '\u{200B}';
 /// Stands where a formula's MathML was, which starts a line even within a sentence.
 const REMOVED: char = '\u{1}';
 const MAX_SYMBOLS: usize = 120;
-const MAX_NESTING: usize = 4;
+const MAX_NESTING: usize = 3;
 
 pub fn is_used_in(text: &str) -> bool {
-    regex!("\n\u{200B}|10 \n\\d+\n|from Standard Input|標準入力").is_match(text)
+    regex!("\n\u{200B}\n |[≤<*]10 \n\\d+\n|from Standard Input|標準入力").is_match(text)
 }
 
 pub fn plain(text: &str) -> String {
     let has_mathml = regex!(r"(?m)^≤$").is_match(text);
     let mut text = if has_mathml { without_mathml(text) } else { format!("{text}\n ") };
     for _ in 0..MAX_NESTING {
-        for (script, plain) in [
-            (regex!(" \n([^\n\u{200B}]+)\n\u{200B}\n "), "_{$1}"),
-            (regex!(" \n([^\n \u{200B}]{1,24})\n "), "^{$1}"),
-        ] {
-            text = script.replace_all(&text, plain).into_owned();
+        for _ in 0..MAX_NESTING {
+            let lowered = regex!(" \n([^\n\u{200B}]+)\n\u{200B}\n ").replace_all(&text, "_{$1}");
+            text =
+                regex!(" \n([^\n \u{200B}]{1,24})\n ").replace_all(&lowered, "^{$1}").into_owned();
         }
         // Two things above each other, of which the lower comes first.
         let stacked = regex!("(.?) \n([^\n\u{200B}]+)\n([^\n\u{200B}]+)\n\u{200B}\n (\\)?)");
@@ -62,13 +61,16 @@ fn without_mathml(text: &str) -> String {
 /// The most lines at the start whose characters come again right after them, in any order.
 fn mathml_length(text: &str) -> usize {
     let is_symbol = |line: &&str| {
-        regex!("^[^ \u{200B}\n\u{3000}-\u{9FFF}]{1,19}\n$").is_match(line) && *line != "Input\n"
+        regex!("^([^ \u{200B}\n\u{3000}-\u{9FFF}]{1,19}| )\n$").is_match(line) && *line != "Input\n"
     };
     let sorted = |text: &str, count| {
         let mut characters: Vec<_> = visible(text).map(|it| it.1).take(count).collect();
         characters.sort_unstable();
         characters
     };
+    if text.starts_with(' ') {
+        return 0;
+    }
     let (mut end, mut longest) = (0, 0);
     for line in text.split_inclusive('\n').take_while(is_symbol).take(MAX_SYMBOLS) {
         end += line.len();

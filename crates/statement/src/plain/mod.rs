@@ -102,7 +102,8 @@ impl Statement {
 
 /// One spelling for each sign.
 fn plain_characters(copied: &str) -> String {
-    const SPELLINGS: [(&str, &str); 11] = [
+    const SPELLINGS: [(&str, &str); 12] = [
+        ("a...z", "a-z"),
         ("a–z", "a-z"),
         ("A–Z", "A-Z"),
         ("\r\n", "\n"),

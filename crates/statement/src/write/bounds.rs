@@ -105,7 +105,7 @@ impl Writer<'_> {
             };
             let is_own = |it: &Expr| {
                 it.variable().is_some_and(|it| {
-                    (it.is_general() || !field.is_many())
+                    (it.is_general() || !field.is_many() || field.has_own_index())
                         && self.fields_of(it, Some(fact)).contains(&id)
                 })
             };
@@ -242,7 +242,12 @@ impl Writer<'_> {
             let field = &self.layout.fields[id];
             let parts: Vec<_> = variable.index.split(',').collect();
             let is_element_of_text = field.is_text && field.length.is_some();
-            if is_element_of_text || dimensions == 0 && field.is_many() && !variable.is_general() {
+            if is_element_of_text
+                || dimensions == 0
+                    && field.is_many()
+                    && !variable.is_general()
+                    && !field.has_own_index()
+            {
                 return None;
             }
             let index = |part: &&str| {

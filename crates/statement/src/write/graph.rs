@@ -29,9 +29,10 @@ impl Writer<'_> {
         let is_number = |&id: &FieldId| {
             self.layout.fields[id].length.is_none() && !self.layout.fields[id].is_text
         };
-        let is_of_graph =
-            self.statement.mentions(regex!(r"(?i)\b(graph|tree|edge|road|flight)|グラフ|木|辺|道"));
-        if self.options.edges == Edges::Plain || !is_of_graph || !ids.iter().all(is_number) {
+        let is_of_graph = self.statement.mentions(regex!(
+            r"(?i)\b(graph|tree|edge|road|flight|connection|bridge|cable)|グラフ|木|辺|道"
+        ));
+        if self.options.edges == Edges::Plain || !ids.iter().all(is_number) {
             return None;
         }
         // Between the two ends, a graph knows only `<` and `≠`.
@@ -68,7 +69,10 @@ impl Writer<'_> {
         let is_same_range =
             self.bound(v, Side::Low)? == first && self.bound(u, Side::High)? == last;
         let is_tree = *count == last.clone().plus(-first.value()?);
-        let is_of_queries = self.has_graph || count.to_string().eq_ignore_ascii_case("q");
+        let has_weights_apart = !weights.is_empty() && self.has(&Claim::DistinctRows(vec![u, v]));
+        let is_of_queries = self.has_graph
+            || count.to_string().eq_ignore_ascii_case("q")
+            || !is_of_graph && !has_weights_apart;
         if !is_sorted && !is_same_range
             || last.value().is_some() && count.value().is_none()
             || is_of_queries && !is_tree

@@ -84,6 +84,11 @@ pub fn description(statement: &Statement, samples: &[Sample]) -> Result<String, 
         .or_else(|| without_one(hints))
         .or_else(|| without(&|fact| fact.is_hint))
         .or_else(|| without_one(others))
+        .or_else(|| {
+            others.chunk_by(|a, b| a.sentence == b.sentence).take(20).find_map(|it| {
+                without(&|fact| fact.is_doubtful() && fact.sentence == it[0].sentence)
+            })
+        })
         .or_else(|| without(&Fact::is_doubtful));
     found.ok_or(Refusal::Misfit { description: text.clone(), cause })
 }
