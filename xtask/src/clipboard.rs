@@ -27,17 +27,13 @@ const SCREEN_CHUNK: usize = 76;
 /// In the target directory: the name of the problem whose bundle was copied last.
 const RECEIPT: &str = "clipboard";
 
-/// Says what became of it, and returns whether it was copied.
-pub fn copy_bundle(source: &str, label: &str, target_dir: &Path) -> bool {
-    let copied = copy(source);
-    match &copied {
-        Ok(done) => {
-            let _ = fs::write(target_dir.join(RECEIPT), label);
-            note!("{done}");
-        }
-        Err(cause) => note!("warning: cannot copy to the clipboard: {cause}"),
-    }
-    copied.is_ok()
+/// What was done, in words for the user. If nothing was, it says why.
+pub fn copy_bundle(source: &str, label: &str, target_dir: &Path) -> Option<&'static str> {
+    let done = copy(source)
+        .inspect_err(|cause| note!("warning: cannot copy to the clipboard: {cause}"))
+        .ok()?;
+    let _ = fs::write(target_dir.join(RECEIPT), label);
+    Some(done)
 }
 
 /// After this, no bundle is taken to be on the clipboard.

@@ -1,8 +1,8 @@
 //! Writes files so that nobody sees half of one.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 pub use gridjump_driver::{create_file as create, replace_file as replace};
@@ -21,24 +21,32 @@ pub type FileSet = BTreeMap<String, Vec<u8>>;
 ///
 /// Half a crate would stop every Cargo command, so all is written in `aside` and then moved in.
 pub fn create_folders(aside: &Path, folders: &[(&Path, &FileSet)]) -> Result<()> {
-    let stage = tempfile::tempdir_in(aside);
-    let stage = stage.with_context(|| format!("cannot write in {}", aside.display()))?;
-    let staged = |index: usize| stage.path().join(index.to_string());
-    for (index, (folder, tree)) in folders.iter().enumerate() {
-        let create = || {
-            fs::create_dir(staged(index))?;
-            for (relative, bytes) in *tree {
-                let path = staged(index).join(relative);
-                fs::create_dir_all(path.parent().unwrap_or(aside))?;
-                fs::write(path, bytes)?;
+    for (index, (folder, files)) in folders.iter().enumerate() {
+        let parent = folder.parent().unwrap_or(aside);
+        let created = match create_folder(aside, folder, files) {
+            // No rename reaches another mount.
+            Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
+                create_folder(parent, folder, files)
             }
-            fs::create_dir_all(folder.parent().unwrap_or(aside))?;
-            fs::rename(staged(index), folder)
+            created => created,
         };
-        if let Err(error) = create() {
-            (0..index).for_each(|earlier| drop(fs::rename(folders[earlier].0, staged(earlier))));
+        if let Err(error) = created {
+            folders[..index].iter().for_each(|(earlier, _)| drop(fs::remove_dir_all(earlier)));
             return Err(error).with_context(|| format!("cannot create {}", short(folder)));
         }
     }
     Ok(())
+}
+
+fn create_folder(aside: &Path, folder: &Path, files: &FileSet) -> io::Result<()> {
+    let stage = tempfile::tempdir_in(aside)?;
+    let staged = stage.path().join("new");
+    fs::create_dir(&staged)?;
+    for (relative, bytes) in files {
+        let path = staged.join(relative);
+        fs::create_dir_all(path.parent().unwrap_or(aside))?;
+        fs::write(path, bytes)?;
+    }
+    fs::create_dir_all(folder.parent().unwrap_or(aside))?;
+    fs::rename(staged, folder)
 }

@@ -1,11 +1,14 @@
 //! The keys `open` and `submit`: shell commands of the user's own, for one problem's file.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::thread;
 
 use anyhow::{Context, Result, ensure};
-use gridjump_judge::shell_command;
+use gridjump_judge::{detach, shell_command};
 use serde_json::Value;
+
+use crate::console::note;
 
 /// A key of the site's table, or else of `keys`, which is `[workspace.metadata.judge]`.
 pub fn workspace_key<'k>(
@@ -38,6 +41,20 @@ impl UserCommand {
         ensure!(url.is_some() || !line.contains("{{url}}"), "{name} has no `url` for `{line}`");
         let url = url.unwrap_or_default().into();
         Ok(Self { line: line.into(), name: name.into(), url, root: root.into() })
+    }
+
+    /// Starts it as an editor, and does not wait for it.
+    pub fn open(&self, file: &Path) -> Result<()> {
+        let mut command = self.with_file(file);
+        // Whoever reads our output would wait for an editor that held it open.
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        let mut child = detach(&mut command).spawn()?;
+        thread::spawn(move || {
+            if let Some(status) = child.wait().ok().filter(|status| !status.success()) {
+                note!("warning: the `open` command failed ({status})");
+            }
+        });
+        Ok(())
     }
 
     /// It runs in the workspace's root.

@@ -9,7 +9,7 @@ use rstest::rstest;
 fn help(
     #[values(
         "", "init", "new", "watch", "add-case", "judge", "stress", "explain", "bench", "bundle",
-        "submit", "list"
+        "submit", "list", "describe"
     )]
     command: &str,
 ) {

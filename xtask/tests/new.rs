@@ -198,7 +198,7 @@ fn init_brings_back_grid_core(#[case] lost: &str) {
     "https://codeforces.com/contest/1/problem/A",
     "",
     "cf-1a",
-    "[dependencies]\nitertools = \"0.16\"\nkit.workspace = true\n"
+    "[dependencies]\nitertools = \"0.16\"\nkit.workspace = true\nrand.workspace = true\n"
 )]
 fn it_depends_on_the_sites_crates_and_on_ones_own(
     #[case] url: &str,
@@ -215,7 +215,7 @@ fn it_depends_on_the_sites_crates_and_on_ones_own(
     succeeds(scratch.xtask(&["new", url]));
     let manifest = scratch.read(&format!("crates/{name}/Cargo.toml"));
     assert!(
-        manifest.contains(lines) && !manifest.contains("gone") && !manifest.contains("rand"),
+        manifest.contains(lines) && manifest.contains("rand") && !manifest.contains("gone"),
         "{manifest}"
     );
 }

@@ -11,7 +11,7 @@ use common::{Scratch, succeeds};
 use rstest::rstest;
 
 const LIST: &str = "input = 'n: 1..=3000, a: [1..=1e9; n]'\n";
-const REFERENCE: &str = "reference = 'brute.rs'\n";
+const REFERENCE: &str = "reference = 'right.rs'\n";
 const SUM: &str = r#"println!("{}", a.iter().sum::<i64>());"#;
 const FIRST_THREE: &str = r#"println!("{}", a.iter().take(3).sum::<i64>());"#;
 const HANGS_WHEN_LONG: &str = "while a.len() > 2999 { std::hint::spin_loop() }";
@@ -32,14 +32,17 @@ fn problem(keys: &str, body: &str) -> Scratch {
     let submit = "[workspace.metadata.judge]\nsubmit = 'cp {{file}} sent'\ntime-limit-ms = 300";
     scratch.write("Cargo.toml", scratch.read("Cargo.toml") + submit);
     scratch.package("p", &format!("[package.metadata.judge]\n{keys}"), &main_with(body));
-    scratch.write("crates/p/brute.rs", main_with(SUM));
+    scratch.write("crates/p/right.rs", main_with(SUM));
     scratch.case("p/sample", "2\n1 2\n", "3\n");
     scratch
 }
 
 /// The clipboard is the file `clipboard`.
 fn watch(scratch: &Scratch) -> (Background, PipeWriter) {
-    scratch.write("bin/xclip", "#!/bin/sh\ncat > copied && mv copied clipboard");
+    scratch.write(
+        "bin/xclip",
+        "#!/bin/sh\n[ \"$3\" = -o ] && exec cat clipboard\ncat > copied && mv copied clipboard",
+    );
     std::fs::set_permissions(scratch.path("bin/xclip"), PermissionsExt::from_mode(0o755)).unwrap();
     let path = format!("{}:{}", scratch.path("bin").display(), std::env::var("PATH").unwrap());
     let (mut command, (stdin, keys)) =
@@ -48,7 +51,11 @@ fn watch(scratch: &Scratch) -> (Background, PipeWriter) {
 }
 
 #[rstest]
-#[case::nothing_but_cases("", SUM, "not checked: no description, no reference")]
+#[case::nothing_but_cases(
+    "",
+    SUM,
+    "no description (copy the statement, and `d` makes one), no reference"
+)]
 #[case::narrow("input = 'n: 1..=9, [5..=9; n]'", SUM, "narrower than the samples")]
 #[case::by_eye("compare = 'by-eye'", "println!(\"{}\", a.len())", "outputs not compared")]
 #[case::broken_reference(&format!("{LIST}reference = 'echo 0'"), SUM, "the reference was skipped")]
@@ -112,7 +119,7 @@ fn nothing_is_copied_while_an_earlier_failure_stands() {
     assert!(soon(|| scratch.read("clipboard").contains("second try")));
 
     // It was the reference that was wrong.
-    scratch.write("crates/p/brute.rs", main_with(FIRST_THREE));
+    scratch.write("crates/p/right.rs", main_with(FIRST_THREE));
     watch.wait_for("p: ready", 1);
 }
 
@@ -147,4 +154,33 @@ fn a_time_out_that_does_not_repeat_is_no_failure() {
     let scratch = problem(LIST, &body);
     succeeds(scratch.xtask(&["submit", "p"]));
     assert!(scratch.path("ran").exists());
+}
+
+#[test]
+fn d_describes_and_b_keeps_the_solution_as_the_reference() {
+    let scratch = problem("", SUM);
+    let (watch, mut keys) = watch(&scratch);
+    watch.wait_for("same program", 1);
+    watch.wait_for("p: ready", 1);
+    let statement = "Input\nThe first line has $n$. The next line has $n$ integers $a_1,\\dots,a_n$.\n\
+        Constraints\n$1 \\le n \\le 99$\n$1 \\le a_i \\le 9$\nNo plum is ripe.\n";
+    scratch.write("clipboard", statement);
+    writeln!(keys, "d").unwrap();
+    watch.wait_for("unread, so inputs may break it: No plum is ripe.", 1);
+    assert!(watch.log("stdout").contains(" bytes; copied to the clipboard"));
+    writeln!(keys, "d\nb\nwhat").unwrap();
+    watch.wait_for("`d!` replaces it", 1);
+    watch.wait_for("submits it anyway", 2);
+    assert_eq!(scratch.read("crates/p/brute.rs"), main_with(SUM));
+
+    // The failing input may be illegal, so it stops `s` and not the copying.
+    scratch.write("crates/p/src/main.rs", main_with(FIRST_THREE));
+    watch.wait_for("p: not ready: WA", 1);
+    scratch.write("crates/p/src/main.rs", main_with(&format!("{FIRST_THREE} /* again */")));
+    watch.wait_for("p: not ready: still WA", 1);
+    assert!(scratch.read("clipboard").contains("again"));
+    writeln!(keys, "s\nb").unwrap();
+    watch.wait_for("was not submitted", 1);
+    watch.wait_for("is there already", 1);
+    assert_eq!(scratch.read("crates/p/brute.rs"), main_with(SUM));
 }

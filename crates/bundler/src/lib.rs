@@ -79,6 +79,8 @@ pub struct Options {
     pub site: Site,
     /// For systems on which the linker sets it.
     pub stack_bytes: u64,
+    /// Hears why it is about to take long.
+    pub on_delay: fn(&str),
 }
 
 impl Options {
@@ -97,6 +99,7 @@ impl Options {
             rustc: None,
             site: Site::default(),
             stack_bytes: 256 << 20,
+            on_delay: |_| {},
         }
     }
 }
@@ -112,6 +115,8 @@ pub struct Bundle {
     pub notes: Vec<String>,
     /// The files that it was made from.
     pub sources: Vec<PathBuf>,
+    /// With the crates that only this machine's platform uses, if the source had no room for them.
+    with_local_crates: Option<String>,
     /// The source before its paths were made relative, if it has any.
     with_absolute_paths: Option<String>,
     original: compare::Original,
@@ -122,7 +127,12 @@ pub struct Bundle {
 impl Bundle {
     /// The original has absolute paths, and that is to count as no difference.
     fn compared_source(&self) -> String {
-        self.with_absolute_paths.as_ref().unwrap_or(&self.source).clone()
+        self.with_absolute_paths.as_deref().unwrap_or(self.runnable_source()).to_owned()
+    }
+
+    /// What compiles on this machine.
+    fn runnable_source(&self) -> &str {
+        self.with_local_crates.as_ref().unwrap_or(&self.source)
     }
 }
 
@@ -192,8 +202,23 @@ fn run_stages(options: &Options) -> Result<Bundle, Error> {
     let layout = link::link(&mut crates, edition)?;
     let printer = Printer::new(&crates, &layout, &options.heading)?;
     let least = if options.minify { Minified::Everything } else { Minified::Nothing };
-    let printed = printer.fit(least, &limits).map_err(with_notes)?;
-    let source = graph.baked.borrow().with_relative_paths(&printed);
+    let (fitted, runnable) = match printer.fit(least, &limits) {
+        Err(Error::TooLarge(_)) if let Some(for_site) = printer.without_local_crates() => {
+            notes.push(format!(
+                "crates that only this machine's platform uses are left out, so the file compiles \
+                 only on {}'s; it was verified with them",
+                options.site.name
+            ));
+            (for_site.fit(least, &limits), Some(printer.fit(least, &[])?))
+        }
+        fitted => (fitted, None),
+    };
+    let fitted =
+        fitted.map_err(|error| error.with_lines(notes.iter().map(|it| format!("note: {it}"))))?;
+    let baked = graph.baked.take();
+    let relative = |text: &str| baked.with_relative_paths(text);
+    let (source, with_local_crates) = (relative(&fitted), runnable.as_deref().map(relative));
+    let printed = runnable.unwrap_or(fitted);
     let readable = printer.file(Minified::Nothing)?;
     warnings.extend(migrate::check_downgrade(&readable, &crates, edition, &checker)?);
 
@@ -203,7 +228,8 @@ fn run_stages(options: &Options) -> Result<Bundle, Error> {
     }));
     let (original, sources) = (original.laid_out(&crates, &layout), graph.files_read());
     Ok(Bundle {
-        with_absolute_paths: (printed != source).then_some(printed),
+        with_absolute_paths: (printed != relative(&printed)).then_some(printed),
+        with_local_crates,
         source,
         edition,
         warnings,
@@ -228,7 +254,8 @@ fn refuse_early(
     }
     let mut crates = crates.to_vec();
     let fitted = link::link(&mut crates, edition).and_then(|layout| {
-        Printer::new(&crates, &layout, &options.heading)?.fit(Minified::Everything, limits)
+        let printer = Printer::new(&crates, &layout, &options.heading)?;
+        printer.without_local_crates().unwrap_or(printer).fit(Minified::Everything, limits)
     });
     // Any other error may come from the migration that is still to be done.
     if let Err(error @ Error::TooLarge(_)) = fitted { Err(error) } else { Ok(()) }

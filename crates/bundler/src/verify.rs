@@ -207,9 +207,9 @@ impl<'v> Verifier<'v> {
     }
 
     fn compile(&self, cfgs: &[String]) -> std::result::Result<Executable, Failure> {
-        let Bundle { source, edition, provided, .. } = self.bundle;
-        let unit =
-            Unit::new(BUNDLE_CRATE, CrateType::Binary, *edition as u16, Root::Text(source.clone()));
+        let Bundle { edition, provided, .. } = self.bundle;
+        let source = self.bundle.runnable_source().to_owned();
+        let unit = Unit::new(BUNDLE_CRATE, CrateType::Binary, *edition as u16, Root::Text(source));
         let unit = Unit { cfgs: cfgs.to_vec(), externs: provided.externs(&self.provided), ..unit };
         let goal = Goal::Executable { stack_bytes: self.stack_bytes };
         let compiled = self.driver.compile(&unit, &goal).map_err(Error::setup)?;

@@ -57,8 +57,7 @@ pub fn run(mut args: Args) -> Result<Outcome> {
         Some(answer) => Some(answer.into_bytes()),
         None if lacks_interactor || can_do_without()? => None,
         None => {
-            let advice =
-                "give --answer, or name a brute force in the manifest: reference = \"brute.rs\"";
+            let advice = "give --answer, or put a brute force in brute.rs beside the manifest";
             let program = match problem.reference()? {
                 Some(helper) => compile::helper(&helper)?,
                 None => {

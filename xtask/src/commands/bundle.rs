@@ -6,7 +6,8 @@ mod solution;
 mod warm_up;
 mod why;
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use destination::Destination;
@@ -17,10 +18,13 @@ pub use make::{Made, Verification};
 use solution::Solution;
 pub use warm_up::warm_up;
 
-use crate::console::note;
+use crate::console::{note, short};
 use crate::outcome::Outcome;
 use crate::selection::{self, Selection};
-use crate::{clipboard, round};
+use crate::{clipboard, files, round};
+
+/// In the target directory: what `watch` has last said of a bundle, after its size.
+const SAID_FILE: &str = "bundle-said";
 
 /// Make one source file for a judge, after proving that it compiles and passes the testdata
 #[derive(clap::Args, Default)]
@@ -101,10 +105,24 @@ pub fn by_default(problem: &Problem, verification: Verification) -> Result<Resul
     make::make(&solution, &default_options(&solution)?, verification)
 }
 
-/// Writes it to its [`usual_path`].
-pub fn write(made: &Made, problem: &Problem, workspace: &Workspace) -> Result<()> {
-    let destination = Destination::choose(None, workspace, &problem.label())?;
-    destination.write(&made.bundle, &summary(&made.bundle, &made.proof, problem.site()?), workspace)
+/// Writes it to its [`usual_path`], and gives its line. With `is_brief`, that has only the size if
+/// all else has been said before.
+pub fn write(made: &Made, problem: &Problem, is_brief: bool) -> Result<String> {
+    let (path, source) = (usual_path(problem.target_dir(), &problem.label()), &made.bundle.source);
+    files::replace(&path, source.as_bytes())?;
+    let summary = summary(&made.bundle, &made.proof, problem.site()?);
+    let (size, rest) = summary.split_once(',').unwrap_or((&summary, ""));
+    let said = problem.target_dir().join(SAID_FILE);
+    let is_known = is_brief && fs::read_to_string(&said).is_ok_and(|said| said == rest);
+    if is_brief && !is_known {
+        files::replace(&said, rest.as_bytes())?;
+    }
+    Ok(format!("{}: {}", short(&path), if is_known { size } else { &summary }))
+}
+
+/// After this, a bundle's line is whole again.
+pub fn forget_said(target_dir: &Path) {
+    let _ = fs::remove_file(target_dir.join(SAID_FILE));
 }
 
 /// The bundle, of any size, built as a judge builds it. `None` after saying why there is none.
@@ -156,7 +174,11 @@ impl Args {
             note!("error: nothing was copied: {why}; `--force` copies it all the same");
             return Ok(Outcome::Failed);
         }
-        clipboard::copy_bundle(&made.bundle.source, &solution.label, &workspace.target_dir);
+        if let Some(done) =
+            clipboard::copy_bundle(&made.bundle.source, &solution.label, &workspace.target_dir)
+        {
+            note!("{done}");
+        }
         Ok(Outcome::Passed)
     }
 

@@ -49,6 +49,9 @@ const SMALL_LABS: &str = r#"# Every problem's test and lab link this.
 opt-level = "s"
 "#;
 
+/// By git. The second holds the logins of `submitter`, which runs in the workspace's root.
+const IGNORED: [&str; 2] = ["target", ".submitter_cookies.json"];
+
 /// Make a workspace of your own, with a copy of grid-core to grow into your library
 #[derive(clap::Args)]
 pub struct Args {
@@ -119,10 +122,13 @@ pub fn run(args: Args) -> Result<Outcome> {
         writeln!(out, "created {}", short(&library))?;
     }
     let ignored = root.join(".gitignore");
-    match fs::read(&ignored) {
-        Err(_) if ignored.symlink_metadata().is_err() => create(ignored, "/target\n")?,
-        Ok(text) if String::from_utf8_lossy(&text).contains("target") => {}
-        _ => writeln!(out, "Add the line /target to {}", short(&ignored))?,
+    if ignored.symlink_metadata().is_err() {
+        create(ignored, &IGNORED.map(|name| format!("/{name}\n")).concat())?;
+    } else {
+        let text = fs::read_to_string(&ignored).unwrap_or_default();
+        for name in IGNORED.into_iter().filter(|name| !text.contains(name)) {
+            writeln!(out, "Add the line /{name} to {}", short(&ignored))?;
+        }
     }
 
     if !to_add.is_empty() {

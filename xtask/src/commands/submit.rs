@@ -37,6 +37,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         problem: &problem,
         workspace: &workspace,
         copies: false,
+        is_repeated: false,
         accepts_any_output: args.no_cases,
         way_out: Some("nothing was submitted, but `--force` would"),
     };
@@ -59,18 +60,20 @@ pub fn command_for(problem: &Problem) -> Result<UserCommand> {
     let line = line.with_context(|| {
         format!(
             "xtask logs in nowhere, so name a tool that does, in {}:\n\n    \
-             [workspace.metadata.judge]\n    submit = \"oj submit --yes {{{{url}}}} {{{{file}}}}\"",
+             [workspace.metadata.judge]\n    submit = \"submitter {{{{url}}}} rust {{{{file}}}}\"",
             short(&root.join("Cargo.toml"))
         )
     })?;
     UserCommand::new(line, &problem.label(), problem.text_key("url"), root)
 }
 
-/// Says so if the tool has failed.
+/// Some tools exit with 1 on a wrong answer, and so a failure does not mean that nothing was sent.
 pub fn outcome_of(status: ExitStatus) -> Outcome {
     if status.success() {
         return Outcome::Passed;
     }
-    note!("error: the `submit` command failed ({status})");
+    note!(
+        "the `submit` command ended with {status}; see on the judge's site whether it was submitted"
+    );
     Outcome::Failed
 }

@@ -30,8 +30,8 @@ use self::observer::Observer;
 use self::poller::Poller;
 use self::submission::Submission;
 use self::worker::{RoundArgs, Task, Worker};
-use super::describe;
 use super::new::companion::{self, Posting};
+use super::{bundle, describe};
 use crate::console::{Console, note, short};
 use crate::outcome::Outcome;
 use crate::search::remembered::Remembered;
@@ -127,7 +127,10 @@ pub fn run(args: Args) -> Result<Outcome> {
 
     // Declared first and so dropped last: Ctrl-C ends us only after the rounds have ended.
     let turn = RunGuard::take();
-    focus.target_dir().inspect(|folder| clipboard::forget(folder));
+    if let Some(folder) = focus.target_dir() {
+        clipboard::forget(folder);
+        bundle::forget_said(folder);
+    }
     let mut watch = Watch {
         flags: args.flags,
         poller: Poller::new(&focus),

@@ -7,6 +7,7 @@ mod readiness;
 mod searching;
 
 use std::fs;
+use std::io::Write;
 
 use anyhow::Result;
 use gridjump_bundler::Comparison;
@@ -19,7 +20,7 @@ use crate::clipboard;
 use crate::commands::bundle::{self, Made, Verification};
 use crate::commands::judge::{self, JudgeOptions, JudgeOutcome};
 use crate::compile::{self, Profile};
-use crate::console::note;
+use crate::console::{Console, note};
 use crate::judging::{self, overflow};
 use crate::search::report::{self, counted};
 
@@ -30,6 +31,8 @@ pub struct Round<'a> {
     pub problem: &'a Problem,
     pub workspace: &'a Workspace,
     pub copies: bool,
+    /// Whether it is one of many, which need not all say the same of their bundles.
+    pub is_repeated: bool,
     pub accepts_any_output: bool,
     /// Ends the line if the problem is not ready.
     pub way_out: Option<&'a str>,
@@ -156,9 +159,19 @@ impl Round<'_> {
 
     /// Writes the bundle. Returns whether it was copied too.
     fn hand_over(&self, made: &Made) -> Result<bool> {
-        bundle::write(made, self.problem, self.workspace)?;
+        let line = bundle::write(made, self.problem, self.is_repeated)?;
         let (label, target_dir) = (self.problem.label(), &self.workspace.target_dir);
-        Ok(self.copies && clipboard::copy_bundle(&made.bundle.source, &label, target_dir))
+        let done = if self.copies {
+            clipboard::copy_bundle(&made.bundle.source, &label, target_dir)
+        } else {
+            None
+        };
+        writeln!(
+            Console::Stdout,
+            "{line}{}",
+            done.map_or(String::new(), |done| format!("; {done}"))
+        )?;
+        Ok(done.is_some())
     }
 
     fn account_for_cases(&self, made: &Made, compares_outputs: bool, readiness: &mut Readiness) {

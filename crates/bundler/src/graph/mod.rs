@@ -39,6 +39,7 @@ pub struct Graph {
     pub driver: Driver,
     pub site: Site,
     pub baked: RefCell<Baked>,
+    pub on_delay: fn(&str),
     /// The site's, and this machine's if that is another. Empty if either is unknown.
     platforms: Vec<&'static Platform>,
     packages: Packages,
@@ -93,6 +94,7 @@ impl Graph {
             driver,
             site: options.site.clone(),
             baked: RefCell::default(),
+            on_delay: options.on_delay,
             platforms,
             activated: trees.swap_remove(0).1,
             own_request: BuildRequest::Program { subject, selection, with_dev },

@@ -29,6 +29,9 @@ use crate::krate::{Crate, CrateId};
 use crate::source::{Edits, SourceText};
 use crate::syntax::{Tree, lex};
 
+/// Bindings to operating systems.
+const SYSTEM_CRATES: [&str; 2] = ["libc", "linux-raw-sys"];
+
 /// Loads the crates that the program names. Each is read once, however often they are listed.
 pub struct Loader<'g> {
     graph: &'g Graph,
@@ -111,6 +114,13 @@ impl<'g> Loader<'g> {
         }
         let key = Rc::as_ptr(target);
         if !self.texts.contains_key(&key) {
+            let name = target.package.name.as_str();
+            if SYSTEM_CRATES.contains(&name) && !self.graph.knows_platform() {
+                (self.graph.on_delay)(&format!(
+                    "{name} has code for every platform, which takes minutes and megabytes; name the \
+                     judge with a `site` key or `--site`, and only its platform's is kept"
+                ));
+            }
             let source = self.read(target)?;
             let named = named_in(&source, target)?;
             self.texts.insert(key, Text { source, named, borrowed: BTreeMap::new() });

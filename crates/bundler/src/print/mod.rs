@@ -59,6 +59,7 @@ impl Limit {
     }
 }
 
+#[derive(Clone)]
 pub struct Printer<'p> {
     /// The binary, then the libraries in the order in which they are shown.
     crates: Vec<&'p Crate>,
@@ -72,6 +73,14 @@ impl<'p> Printer<'p> {
         let mut crates: Vec<&Crate> = crates.iter().rev().filter(|krate| krate.needed).collect();
         crates.sort_by_key(|krate| krate.target.role);
         Ok(Self { sensitivity: Sensitivity::of(&crates)?, crates, layout, heading })
+    }
+
+    /// Leaves out the crates that the site's platform does not use, if there are any. All code that
+    /// names them is under a cfg that the judge does not set.
+    pub fn without_local_crates(&self) -> Option<Self> {
+        let is_used = |krate: &&Crate| krate.target.only_on != Some(std::env::consts::OS);
+        let crates: Vec<_> = self.crates.iter().copied().filter(is_used).collect();
+        (crates.len() < self.crates.len()).then(|| Self { crates, ..self.clone() })
     }
 
     /// The most readable text, from `least` on, that fits.
@@ -145,8 +154,16 @@ impl<'p> Printer<'p> {
             body.push("\n");
             return Ok(body);
         };
-        let notice = (role == Role::ThirdParty).then(|| licence::notice(&krate.target));
-        let mut section = SourceText::from(comment(notice.unwrap_or_default()));
+        let mut notice =
+            if role == Role::ThirdParty { licence::notice(&krate.target) } else { Vec::new() };
+        // Contests ask where a library was published.
+        if let Some(repository) = &krate.target.package.repository
+            && role != Role::Solution
+            && !notice.iter().any(|line| line.contains(repository))
+        {
+            notice.insert(notice.len().min(1), repository.clone());
+        }
+        let mut section = SourceText::from(comment(notice));
         let (line, space) = if is_minified { ("", "") } else { ("\n", " ") };
         // A library's own build shows its warnings. Here they would bury the solution's.
         section.push(format!("#[allow(warnings)]{line}pub mod {module}{space}{{{line}"));

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::krate::Crate;
 use crate::syntax::{Token, macro_arguments};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Sensitivity {
     /// Some macro turns its arguments into text, spaces included.
     stringifies: bool,

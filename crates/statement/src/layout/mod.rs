@@ -139,14 +139,14 @@ impl Layout {
     /// Whether it says how long a list is, or how many rows or tests there are.
     pub fn is_size(&self, id: FieldId) -> bool {
         fn counts(nodes: &[Node]) -> Vec<&Expr> {
-            let of = |node| {
-                if let &Node::Rows { ref count, ref body } = node {
-                    [vec![count], counts(body)].concat()
-                } else {
-                    Vec::new()
+            let mut all = Vec::new();
+            for node in nodes {
+                if let Node::Rows { count, body } = node {
+                    all.push(count);
+                    all.extend(counts(body));
                 }
-            };
-            nodes.iter().flat_map(of).collect()
+            }
+            all
         }
         let sizes = counts(&self.nodes)
             .into_iter()

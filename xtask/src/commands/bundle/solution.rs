@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow};
 use gridjump_bundler::{Entry, Options};
 use gridjump_judge::{Case, Problem, Workspace};
 
+use crate::console::note;
 use crate::judging;
 use crate::selection::Selection;
 
@@ -149,7 +150,7 @@ impl Solution {
 
     /// All that says which program it is.
     pub fn options(&self) -> Options {
-        self.options.clone()
+        Options { on_delay: |cause| note!("note: {cause}"), ..self.options.clone() }
     }
 
     pub fn cases(&self) -> Result<Vec<Case>> {

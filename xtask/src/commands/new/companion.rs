@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::http::{self, HttpError};
+use super::http::{self, HttpError, Request};
 use super::info::{ProblemInfo, SampleCase};
 use crate::console::note;
 
@@ -80,8 +80,9 @@ fn bind_first_free(ports: &[u16]) -> Result<Vec<TcpListener>> {
 }
 
 fn serve(stream: &TcpStream, deliver: impl Fn(Result<Posting>)) {
-    match http::read_post(stream) {
-        Ok(body) => {
+    match http::read(stream) {
+        Ok(Request::SubmitPoll) => http::respond(stream, 200, r#"{"empty":true}"#),
+        Ok(Request::Post(body)) => {
             let posting = parse(&body);
             match &posting {
                 Ok(_) => http::respond(stream, 200, "received"),

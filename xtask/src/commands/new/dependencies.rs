@@ -13,9 +13,12 @@ const ONLY_IF_PROVIDED: [&str; 2] = ["ac-library-rs", "proconio"];
 /// The lines of `[dependencies]`, for the crate in `folder`.
 pub fn lines(folder: &Path, site: Option<&Site>, home: &Home) -> Vec<String> {
     let declared = home.setting(&["dependencies"]).and_then(Value::as_object).into_iter().flatten();
-    let libraries = declared.filter(|(name, entry)| is_own_library(name, entry, home));
+    let libraries = declared.clone().filter(|(name, entry)| is_own_library(name, entry, home));
     let mut names: Vec<_> = libraries.map(|(name, _)| name.as_str()).collect();
     let own = names.clone();
+    let added = declared.filter(|(name, entry)| is_added_for_solutions(name, entry, home));
+    let added: Vec<_> = added.map(|(name, _)| name.as_str()).collect();
+    names.extend(&added);
     names.extend(["grid-core", "itertools"].into_iter().chain(ONLY_IF_PROVIDED));
     names.sort_unstable();
     names.dedup();
@@ -26,9 +29,23 @@ pub fn lines(folder: &Path, site: Option<&Site>, home: &Home) -> Vec<String> {
         None if name == "itertools" => {
             home.dependency(name, folder).or(Some("itertools = \"0.16\"".into()))
         }
-        None => home.dependency(name, folder).filter(|_| name == "grid-core"),
+        None if name == "grid-core" || added.contains(&name) => home.dependency(name, folder),
+        None => None,
     };
     names.into_iter().filter_map(line).collect()
+}
+
+/// Whether a published crate is declared for solutions, and not for the workspace's tests or tools.
+fn is_added_for_solutions(name: &str, entry: &Value, home: &Home) -> bool {
+    let is_tool = |name: &str| name == "xtask" || name.starts_with("gridjump-");
+    let (mut by_solutions, mut by_others) = (false, false);
+    for member in &home.members {
+        let uses = |kind: &str| member.manifest[kind].get(name).is_some();
+        by_solutions |= uses("dependencies") && !is_tool(&member.name);
+        by_others |= uses("dependencies") || uses("dev-dependencies") || uses("build-dependencies");
+        by_others |= is_tool(&member.name) && member.manifest["target"].to_string().contains(name);
+    }
+    entry.get("path").is_none() && !is_tool(name) && (by_solutions || !by_others)
 }
 
 fn is_own_library(name: &str, entry: &Value, home: &Home) -> bool {

@@ -26,8 +26,14 @@ pub fn bind(port: u16) -> io::Result<Vec<TcpListener>> {
     }
 }
 
-/// The body of a post of JSON to `/`.
-pub fn read_post(stream: &TcpStream) -> Result<Vec<u8>, HttpError> {
+pub enum Request {
+    /// The body of a post of JSON to `/`.
+    Post(Vec<u8>),
+    /// The cph-submit extension asks every few seconds whether there is something to submit.
+    SubmitPoll,
+}
+
+pub fn read(stream: &TcpStream) -> Result<Request, HttpError> {
     stream.set_read_timeout(Some(TIMEOUT)).or(Err(CUT_SHORT))?;
     let mut reader = BufReader::new(stream);
     let mut head = Vec::new();
@@ -51,6 +57,8 @@ pub fn read_post(stream: &TcpStream) -> Result<Vec<u8>, HttpError> {
     let is_json = |kind: String| kind.split(';').next().map(str::trim) == Some("application/json");
     if !header("host").is_none_or(is_local) {
         return Err(HttpError(403, "the host must be localhost"));
+    } else if request.path == Some("/getSubmit") {
+        return Ok(Request::SubmitPoll);
     } else if request.path != Some("/") {
         return Err(HttpError(404, "the path must be /"));
     } else if request.method != Some("POST") {
@@ -66,13 +74,13 @@ pub fn read_post(stream: &TcpStream) -> Result<Vec<u8>, HttpError> {
     if header("transfer-encoding").is_none() {
         let length = header("content-length").map_or(Ok(0), |length| length.parse());
         read_body(&mut reader, length.or(Err(TOO_LARGE))?, &mut body)?;
-        return Ok(body);
+        return Ok(Request::Post(body));
     }
     loop {
         let mut line = Vec::new();
         read_line(&mut reader, &mut line)?;
         match httparse::parse_chunk_size(&line) {
-            Ok(httparse::Status::Complete((_, 0))) => return Ok(body),
+            Ok(httparse::Status::Complete((_, 0))) => return Ok(Request::Post(body)),
             Ok(httparse::Status::Complete((_, length))) => {
                 read_body(&mut reader, length, &mut body)?
             }

@@ -1,12 +1,11 @@
 //! Adds problems to a workspace, and overwrites nothing.
 
+use std::env;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
-use std::thread;
 
 use anyhow::{Result, bail, ensure};
-use gridjump_judge::{Page, Site, detach, visible};
+use gridjump_judge::{Page, Site, visible};
 
 use super::existing::Existing;
 use super::info::{ProblemInfo, SampleCase};
@@ -15,6 +14,7 @@ use super::template::Template;
 use crate::console::{Console, note, short};
 use crate::files::{self, FileSet};
 use crate::home::{Home, Member};
+use crate::invocation;
 use crate::user_command::{UserCommand, workspace_key};
 
 pub struct Scaffold {
@@ -116,27 +116,13 @@ impl Scaffold {
         Some(Existing { member: self.home.member(package)?, binary })
     }
 
-    /// Starts the `open` command, if there is one, and does not wait for it.
     pub fn open(&self, package: &str, facts: &ProblemInfo) {
-        let open = || {
-            let Some(line) = workspace_key(self.home.judge_keys(), self.site_of(facts), "open")?
-            else {
-                return Ok(());
-            };
-            let url = facts.url.clone().or_else(|| name::url_of(package));
-            let command = UserCommand::new(line, package, url.as_deref(), &self.home.root)?;
-            let mut command = command.with_file(&self.source_of(package));
-            // Whoever reads our output would wait for an editor that held it open.
-            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-            let mut child = detach(&mut command).spawn()?;
-            thread::spawn(move || {
-                if let Some(status) = child.wait().ok().filter(|status| !status.success()) {
-                    note!("warning: the `open` command failed ({status})");
-                }
-            });
-            anyhow::Ok(())
-        };
-        open().unwrap_or_else(|error| note!("warning: cannot open {package}: {error:#}"));
+        let url = facts.url.clone().or_else(|| name::url_of(package));
+        let command = |line| UserCommand::new(line, package, url.as_deref(), &self.home.root);
+        let line = workspace_key(self.home.judge_keys(), self.site_of(facts), "open");
+        let opened = line
+            .and_then(|line| line.map_or(Ok(()), |it| command(it)?.open(&self.source_of(package))));
+        opened.unwrap_or_else(|error| note!("warning: cannot open {package}: {error:#}"));
     }
 
     pub fn source_of(&self, package: &str) -> PathBuf {
@@ -164,6 +150,14 @@ impl Scaffold {
         let sources = template.files(package, &folder, facts, site.as_ref(), &self.home)?;
         let samples = sample_files(&facts.samples);
         files::create_folders(&self.home.root, &[(&folder, &sources), (&testdata, &samples)])?;
+        // For the problem's test. People commit that, so it holds no path of this computer.
+        let target =
+            env::var_os("CARGO_TARGET_DIR").map_or(self.home.root.join("target"), PathBuf::from);
+        let xtask = invocation::executable();
+        if xtask.is_absolute() {
+            let _ =
+                files::replace(&target.join("tmp/xtask-path"), xtask.to_string_lossy().as_bytes());
+        }
         self.home.members.push(Member::read(package, &folder)?);
         if facts.is_interactive {
             let manifest = folder.join("Cargo.toml");

@@ -12,7 +12,6 @@ use super::{manifest, name};
 use crate::console::short;
 use crate::files::FileSet;
 use crate::home::Home;
-use crate::invocation;
 use crate::user_command::workspace_key;
 
 /// A folder with more than this was not meant as a template.
@@ -73,9 +72,7 @@ impl Template {
             add("lab.rs", include_str!("template/lab.rs.txt"));
             add("tests/testdata.rs", include_str!("template/testdata.rs.txt"));
         } else {
-            let xtask = format!("{:?}", invocation::executable().to_string_lossy());
-            let test = include_str!("template/testdata-alone.rs.txt").replace("{{xtask}}", &xtask);
-            add("tests/testdata.rs", &test);
+            add("tests/testdata.rs", include_str!("template/testdata-alone.rs.txt"));
         }
         let base = own_manifest.unwrap_or_else(|| manifest::ours(package, folder, site, home));
         add("Cargo.toml", &manifest::with_facts(&base, &values, facts, home)?);

@@ -140,6 +140,7 @@ pub fn run(scratch: &Path, flags: RoundArgs) -> Result<Outcome> {
         problem: &problem,
         workspace: &workspace,
         copies,
+        is_repeated: true,
         accepts_any_output: flags.no_cases,
         way_out: None,
     };

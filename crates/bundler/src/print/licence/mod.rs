@@ -40,7 +40,7 @@ pub fn notice(target: &CargoCrate) -> Vec<String> {
     }
     let others = choice::all(expression(package)).into_iter().filter(|&id| id != "MIT");
     lines.extend(others.map(|id| format!("https://spdx.org/licenses/{id}.html")));
-    lines.extend(package.repository.clone().filter(|_| package.license.is_none()));
+
     if MARKS_CHANGES.iter().any(|start| is_used_under(package, start)) {
         lines.push("This copy is altered: it is cut down and rewritten to fit one file.".into());
     }

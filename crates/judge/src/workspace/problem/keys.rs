@@ -1,6 +1,6 @@
 //! A problem's keys: the workspace's, then the package's, then its binary's.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::workspace::metadata::{Deferred, Level};
 use crate::{Helper, Metadata, Problem, Role, Site};
 
-const BRUTE_FORCES: [&str; 3] = ["rs", "cpp", "py"];
+const BRUTE_FORCE_EXTENSIONS: [&str; 3] = ["rs", "cpp", "py"];
 
 impl Problem {
     /// Reads the judge metadata. It is checked only here, so a fault in it stops no other problem.
@@ -86,19 +86,23 @@ impl Problem {
         self.used(self.keys()?.input)
     }
 
-    /// The name of the file beside the manifest that is the reference, unless a key names another.
-    pub fn brute_force(&self, extension: &str) -> String {
-        match self.label().split_once('/') {
+    /// The file beside the manifest that is the reference, unless a key names another.
+    pub fn brute_force(&self) -> Option<PathBuf> {
+        let paths = BRUTE_FORCE_EXTENSIONS.map(|extension| self.brute_force_path(extension));
+        paths.into_iter().find(|path| path.is_file())
+    }
+
+    /// Such as `brute.rs`, or `brute-a.rs` for one of a contest's binaries.
+    pub fn brute_force_path(&self, extension: &str) -> PathBuf {
+        self.folder().join(match self.label().split_once('/') {
             Some((_, binary)) => format!("brute-{binary}.{extension}"),
             None => format!("brute.{extension}"),
-        }
+        })
     }
 
     pub fn reference(&self) -> Result<Option<Helper>> {
-        let named = self.used(self.keys()?.reference)?;
-        let mut files = BRUTE_FORCES.iter().map(|extension| self.brute_force(extension));
         let by_name = || {
-            let file = files.find(|file| self.folder().join(file).is_file())?;
+            let file = self.brute_force()?.file_name()?.to_string_lossy().into_owned();
             Some(Helper::new(
                 Role::Reference,
                 file,
@@ -106,7 +110,7 @@ impl Problem {
                 Some(Arc::clone(&self.owner)),
             ))
         };
-        Ok(named.or_else(by_name))
+        Ok(self.used(self.keys()?.reference)?.or_else(by_name))
     }
 
     pub fn generator(&self) -> Result<Option<Helper>> {
