@@ -96,11 +96,11 @@ impl Watch {
         self.wait_for(&["p: ready", "p: passed"])
     }
 
-    fn wait_for(&mut self, starts: &[&str]) -> Result<()> {
+    fn wait_for(&mut self, phrases: &[&str]) -> Result<()> {
         loop {
             let line = self.lines.next().context("`watch` has ended")??;
             ensure!(!line.starts_with("p: not ready"), line);
-            if starts.iter().any(|start| line.starts_with(start)) {
+            if phrases.iter().any(|phrase| line.contains(phrase)) {
                 return Ok(());
             }
         }

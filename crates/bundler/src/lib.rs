@@ -205,8 +205,8 @@ fn run_stages(options: &Options) -> Result<Bundle, Error> {
     let (fitted, runnable) = match printer.fit(least, &limits) {
         Err(Error::TooLarge(_)) if let Some(for_site) = printer.without_local_crates() => {
             notes.push(format!(
-                "crates that only this machine's platform uses are left out, so the file compiles \
-                 only on {}'s; it was verified with them",
+                "to fit {}, the file leaves out crates that only this machine's platform uses; it was \
+                 verified with them",
                 options.site.name
             ));
             (for_site.fit(least, &limits), Some(printer.fit(least, &[])?))

@@ -38,10 +38,12 @@ pub fn run(
     plan: &Plan,
     invariants: &Invariants,
     inputs: &LargeInputs,
+    starts_quickly: bool,
     on_event: OnEvent,
 ) -> Result<Result<Compared, Finding>> {
     let time = plan.search_time.max(LEAST_TIME);
-    let mut step = Comparison { plan, invariants, inputs, reference_time: LEAST_TIME };
+    let reference_time = if starts_quickly { BRUTE_FORCE_TIME } else { LEAST_TIME };
+    let mut step = Comparison { plan, invariants, inputs, reference_time };
     let mut progress = |done, total| drop(on_event(Event::Progress { done, total }));
 
     let (mut reached, mut seen, mut slowest) = (None, HashSet::new(), Duration::ZERO);

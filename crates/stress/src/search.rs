@@ -96,7 +96,7 @@ impl Search<'_> {
         if failure.is_none() {
             // A reference that answers nothing is an error.
             small.stats(None)?;
-            if let Some(finding) = self.compare()? {
+            if let Some(finding) = self.compare(small.subject.slowness() == 1)? {
                 self.summary.has_judged_outputs = true;
                 return self.report(finding);
             }
@@ -122,7 +122,7 @@ impl Search<'_> {
         })
     }
 
-    fn compare(&mut self) -> Result<Option<Finding>> {
+    fn compare(&mut self, starts_quickly: bool) -> Result<Option<Finding>> {
         let Plan { rules, reference, sources, large: Some(inputs), .. } = self.plan else {
             return Ok(None);
         };
@@ -132,7 +132,7 @@ impl Search<'_> {
         if has_generator || !can_judge {
             return Ok(None);
         }
-        match compare::run(self.plan, self.invariants, inputs, self.on_event)? {
+        match compare::run(self.plan, self.invariants, inputs, starts_quickly, self.on_event)? {
             Ok(Compared { inputs: 0, .. }) => Ok(None),
             Ok(compared) => {
                 self.summary.compared = Some(compared);

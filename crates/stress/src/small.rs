@@ -21,6 +21,7 @@ const ENOUGH_REPEATS: usize = 2000;
 const ENOUGH_REPEATS_OF_ONE: usize = 30;
 /// Any source but the first is dropped once the reference has left this many unanswered.
 const MAX_UNANSWERED: usize = 4;
+const MAX_LOST: Duration = Duration::from_secs(1);
 const MAX_BATCH_BYTES: usize = 4 << 20;
 
 struct Drawn {
@@ -65,6 +66,8 @@ pub struct SmallSearch<'a> {
     /// Why the reference left an input unanswered for the first time.
     first_unanswered: Option<String>,
     spent: Duration,
+    /// What the first unanswered inputs have taken. It is made up for, up to a limit.
+    lost: Duration,
     /// How many draws in a row have given nothing new.
     repeats: usize,
     schedule: Schedule,
@@ -119,6 +122,7 @@ impl<'a> SmallSearch<'a> {
             reaches: vec![Reach::default(); sources.len()],
             first_unanswered: None,
             spent: Duration::ZERO,
+            lost: Duration::ZERO,
             repeats: 0,
             schedule: Schedule::new(sources.len()),
             rng: Rng::with_seed(seed),
@@ -134,9 +138,9 @@ impl<'a> SmallSearch<'a> {
         time: Duration,
         mut goes_on: impl FnMut(Duration) -> bool,
     ) -> Result<Option<Failure>> {
-        while !self.is_exhausted() && self.spent < time && goes_on(self.spent) {
+        while !self.is_exhausted() && self.spent < time + self.lost && goes_on(self.spent) {
             let start = Instant::now();
-            let found = self.try_batch(start + (time - self.spent))?;
+            let found = self.try_batch(start + (time + self.lost - self.spent))?;
             self.spent += start.elapsed();
             if found.is_some() {
                 return Ok(found);
@@ -188,6 +192,7 @@ impl<'a> SmallSearch<'a> {
             if let Trial::Unanswered(run) = &trial {
                 reach.ceiling = Some(0.75 * growth.min(1.0));
                 reach.unanswered += 1;
+                self.lost = MAX_LOST.min(self.lost + run.usage.time);
                 self.note_unanswered(source, &case, run)?;
                 self.sources.iter().for_each(|source| source.learn(&case, None));
                 continue;

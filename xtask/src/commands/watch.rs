@@ -211,8 +211,10 @@ impl Watch {
     }
 
     fn press(&mut self, key: Key) -> Result<()> {
-        // A save just before the key must be seen before the key is answered.
-        self.poller.hurry();
+        // A save just before the key must be seen before anything is handed in.
+        if matches!(key, Key::Submit | Key::SubmitAnyway | Key::CopyAnyway) {
+            self.poller.hurry();
+        }
         if let Key::Help = key {
             note!("{}", keys::HELP);
             return Ok(());

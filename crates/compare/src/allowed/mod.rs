@@ -1,4 +1,4 @@
-//! The differences that do not count. `docs/same-program.md` lists them, each with its reason.
+//! The differences that do not count. `docs/internals/same-program.md` lists them, with reasons.
 
 pub mod captures;
 pub mod frees;
