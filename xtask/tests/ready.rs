@@ -7,7 +7,7 @@ use std::io::{PipeWriter, Write};
 use std::os::unix::fs::PermissionsExt;
 
 use common::background::{Background, soon};
-use common::{Scratch, succeeds};
+use common::{Scratch, main_with, succeeds};
 use rstest::rstest;
 
 const LIST: &str = "input = 'n: 1..=3000, a: [1..=1e9; n]'\n";
@@ -15,16 +15,6 @@ const REFERENCE: &str = "reference = 'right.rs'\n";
 const SUM: &str = r#"println!("{}", a.iter().sum::<i64>());"#;
 const FIRST_THREE: &str = r#"println!("{}", a.iter().take(3).sum::<i64>());"#;
 const HANGS_WHEN_LONG: &str = "while a.len() > 2999 { std::hint::spin_loop() }";
-
-fn main_with(body: &str) -> String {
-    format!(
-        "fn main() {{
-            let text = std::io::read_to_string(std::io::stdin()).unwrap();
-            let a: Vec<i64> = text.split_whitespace().skip(1).map(|it| it.parse().unwrap()).collect();
-            {body}
-        }}"
-    )
-}
 
 /// The submitting tool writes the file `sent`.
 fn problem(keys: &str, body: &str) -> Scratch {

@@ -3,20 +3,10 @@
 mod common;
 
 use common::background::Background;
-use common::{Scratch, succeeds, tree, without_measurements};
+use common::{Scratch, main_with, succeeds, tree, without_measurements};
 use rstest::rstest;
 
 const LIST: &str = "n: 1..=3000\na: [1..=1e9; n]";
-
-fn main_with(body: &str) -> String {
-    format!(
-        "fn main() {{
-            let text = std::io::read_to_string(std::io::stdin()).unwrap();
-            let a: Vec<i64> = text.split_whitespace().skip(1).map(|it| it.parse().unwrap()).collect();
-            {body}
-        }}"
-    )
-}
 
 const SUM: &str = r#"println!("{}", a.iter().sum::<i64>());"#;
 const FIRST_THREE: &str = r#"println!("{}", a.iter().take(3).sum::<i64>());"#;

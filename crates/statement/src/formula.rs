@@ -63,7 +63,10 @@ impl Expr {
             '+' | '-' => a == Self::Number(0) || whole.value().is_some_and(|it| it.abs() < 100),
             _ => matches!((a, b), (Self::Number(_), Self::Number(_))),
         };
-        whole.value().filter(|_| is_one_number).map_or(whole, Self::Number)
+        match whole.value() {
+            Some(value) if is_one_number => Self::Number(value),
+            _ => whole,
+        }
     }
 
     pub fn plus(self, amount: i128) -> Self {
@@ -191,7 +194,8 @@ pub fn has_relation(formula: &str) -> bool {
 /// One value, such as `2*10^{5}` or `n-1`.
 pub fn expression(formula: &str, resolve: Resolve) -> Option<Expr> {
     let mut parser = Parser::new(formula, resolve)?;
-    parser.total().filter(|_| parser.tokens.is_empty())
+    let total = parser.total()?;
+    if parser.tokens.is_empty() { Some(total) } else { None }
 }
 
 /// Chains such as `1≤a,b≤n,0<k`, as comparisons of neighbours.
@@ -277,8 +281,10 @@ impl<'a> Parser<'a> {
                     || *it == "|" && !self.is_in_bars
             };
             let is_implied = self.tokens.last().is_some_and(is_factor);
-            let Some(sign) = self.eat("*/").or(is_implied.then_some('*')) else {
-                return Some(product);
+            let sign = match self.eat("*/") {
+                Some(sign) => sign,
+                None if is_implied => '*',
+                None => return Some(product),
             };
             product = Expr::binary(sign, product, self.power()?);
         }

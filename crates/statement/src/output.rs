@@ -39,7 +39,7 @@ pub fn keys(statement: &Statement, samples: &[Sample]) -> OutputKeys {
     OutputKeys {
         decimals,
         compare,
-        modulus: modulus(&output, &story, samples).filter(|_| compare != Some("by-eye")),
+        modulus: if compare == Some("by-eye") { None } else { modulus(&output, &story, samples) },
     }
 }
 
@@ -48,7 +48,10 @@ fn modulus(output: &str, story: &str, samples: &[Sample]) -> Option<u64> {
     let modulo =
         regex!(r"(?:modulo|mod) ?\$?\(?(\d[\d^{}+]*)|\$(\d[\d^{}+]*)\$ ?で割った(?:余り|あまり)");
     let is_bare = regex!(r"(?i)answer|答え").is_match(output) && output.lines().count() <= 2;
-    let found = modulo.captures(output).or_else(|| modulo.captures(story).filter(|_| is_bare))?;
+    let found = match modulo.captures(output) {
+        None if is_bare => modulo.captures(story)?,
+        found => found?,
+    };
     let value =
         expression(found.iter().skip(1).flatten().next()?.as_str(), &Expr::Variable)?.value()?;
     let modulus = u64::try_from(value).ok().filter(|&it| it > 1000)?;

@@ -143,8 +143,9 @@ impl Search<'_> {
     }
 
     fn look_for_overflow(&mut self) -> Result<()> {
-        let Some(checked) = self.plan.checked.filter(|_| self.plan.has_inputs()) else {
-            return Ok(());
+        let checked = match self.plan.checked {
+            Some(checked) if self.plan.has_inputs() => checked,
+            _ => return Ok(()),
         };
         if checked.program().is_none() {
             self.summary.lacks_overflow_checks = true;

@@ -78,7 +78,7 @@ pub fn describe(problem: &Problem, statement: impl Read) -> Result<Outcome> {
 
     let output = [
         ("tolerance", decimals.and_then(|decimals| format!("1e-{decimals}").parse().ok())),
-        ("compare", compare.filter(|_| !rules.has_validator()).map(Value::from)),
+        ("compare", if rules.has_validator() { None } else { compare.map(Value::from) }),
         ("modulus", modulus.and_then(|it| i64::try_from(it).ok()).map(Value::from)),
     ];
     let output = output.into_iter().filter(|(key, _)| !problem.has_key(key));

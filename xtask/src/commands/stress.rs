@@ -236,11 +236,11 @@ impl Printer<'_> {
         if finding.step == Step::Small {
             self.say_how_to_search_again(finding)?;
         }
-        let (folder, case) =
-            match args.save.as_ref().or(is_for_testdata.then_some(&problem.testdata)) {
-                Some(folder) => (folder.clone(), report::save(folder, &finding.input, answer)?),
-                None => (report::aside(problem), report::save_aside(problem, finding)?),
-            };
+        let default = if is_for_testdata { Some(&problem.testdata) } else { None };
+        let (folder, case) = match args.save.as_ref().or(default) {
+            Some(folder) => (folder.clone(), report::save(folder, &finding.input, answer)?),
+            None => (report::aside(problem), report::save_aside(problem, finding)?),
+        };
         if finding.step == Step::Small {
             return Ok(());
         }

@@ -344,7 +344,8 @@ impl Watch {
             self.round = RoundState::NotStarted;
             self.submission.cancel("the workspace cannot be read");
             if let Some(label) = self.focus.label() {
-                worker::say_unreadable(&label, self.focus.target_dir().filter(|_| self.flags.copy));
+                let copied_in = if self.flags.copy { self.focus.target_dir() } else { None };
+                worker::say_unreadable(&label, copied_in);
             }
             return false;
         }

@@ -40,7 +40,7 @@ pub fn unread(problem: &Problem) -> Vec<String> {
 pub fn earlier_failure(problem: &Problem, verified: &Verified) -> Result<Option<Obstacle>> {
     let obstacle =
         Searcher::new(problem, &problem.metadata()?.rules, verified, Vec::new()).retry()?;
-    Ok(obstacle.filter(|_| unread(problem).is_empty()))
+    Ok(if unread(problem).is_empty() { obstacle } else { None })
 }
 
 impl<'a> Searcher<'a> {

@@ -137,7 +137,7 @@ impl<'a> Helpers<'a> {
             rules,
             solver,
             checked: checked.as_ref(),
-            reference: self.reference.as_ref().filter(|_| rules.compares_outputs()),
+            reference: if rules.compares_outputs() { self.reference.as_ref() } else { None },
             cases: &cases,
             samples: &samples,
             modulus: problem.metadata()?.modulus,

@@ -171,3 +171,14 @@ pub fn without_measurements(text: &str) -> String {
         text.split_inclusive(unit).map(mask).collect()
     })
 }
+
+/// A program that reads a count and a list `a`, and then runs `body`.
+pub fn main_with(body: &str) -> String {
+    format!(
+        "fn main() {{
+            let text = std::io::read_to_string(std::io::stdin()).unwrap();
+            let a: Vec<i64> = text.split_whitespace().skip(1).map(|it| it.parse().unwrap()).collect();
+            {body}
+        }}"
+    )
+}

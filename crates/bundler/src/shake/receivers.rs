@@ -18,8 +18,10 @@ pub fn type_of(program: &ProgramIndex, user: UnitId, call: Node) -> Option<UnitI
         let parameter = function.node.child(Kind::PARAM_LIST)?.child(Kind::SELF_PARAM)?;
         let owner = function.owner.filter(|&it| matches!(program[it].kind, UnitKind::Impl))?;
         // `self: Box<Self>` has methods of its own.
-        let is_plain = parameter.own_token(Kind::COLON).is_none();
-        return named_type(program, owner, program[owner].impl_header().1?).filter(|_| is_plain);
+        if parameter.own_token(Kind::COLON).is_some() {
+            return None;
+        }
+        return named_type(program, owner, program[owner].impl_header().1?);
     }
     let [binding] = bindings(program, user, name.text)?[..] else { return None };
     let parameter = binding.parent().filter(|it| it.kind() == Kind::PARAM)?;

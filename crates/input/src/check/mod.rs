@@ -63,7 +63,10 @@ impl Description {
     pub fn tests_apart(&self, input: &[u8]) -> Vec<Vec<u8>> {
         let input = String::from_utf8_lossy(input);
         let has_tests = self.tests().is_some_and(|tests| tests.is_tests);
-        let Some(fit) = has_tests.then(|| self.check(&input).ok()).flatten() else { return vec![] };
+        if !has_tests {
+            return Vec::new();
+        }
+        let Ok(fit) = self.check(&input) else { return Vec::new() };
         let alone = |test: Range<usize>| format!("1\n{}\n", &input[test]).into_bytes();
         let tests: Vec<_> = fit.tests.into_iter().map(alone).collect();
         if tests.iter().all(|test| self.allows(test)) { tests } else { Vec::new() }

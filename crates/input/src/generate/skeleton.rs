@@ -121,7 +121,9 @@ impl Writer<'_> {
                 true => from != to || !rules.is_acyclic,
                 false => from != to && taken.insert(key(link)),
             };
-            links.extend(is_legal.then_some(link));
+            if is_legal {
+                links.push(link);
+            }
         }
     }
 }

@@ -101,7 +101,7 @@ impl<'a> Parser<'a> {
         // So far it only stands for its earlier elements, which may bound the next.
         let is_new = name.is_some_and(|name| self.look_up(name).is_none());
         let so_far = Type::List { decimals: 0, dimensions: 1, length: None };
-        let slot = self.declare(name.filter(|_| is_new && !has_rows), so_far);
+        let slot = self.declare(if is_new && !has_rows { name } else { None }, so_far);
         let mut repeat = self.rounds(|parser| {
             let mut body = Vec::new();
             parser.named_item(&mut body).map(|()| body)

@@ -168,7 +168,10 @@ impl Rules {
     fn files(&self, data: Data) -> Result<ValidatorFiles> {
         // Kattis always has an answer file, so its interactors open one that they never read.
         let always_opens = self.convention == Convention::Kattis && self.is_interactive();
-        let answer = data.answer()?.or(always_opens.then(Default::default));
+        let answer = match data.answer()? {
+            None if always_opens => Some(Default::default()),
+            answer => answer,
+        };
         Ok(ValidatorFiles::new(self.convention, &data.input()?, answer.as_deref())?)
     }
 

@@ -43,16 +43,19 @@ pub fn find(text: &str, sentence: &str, is_variable: &dyn Fn(&str) -> bool) -> O
         let next = words.get(at + 1).map_or("", |it| it.as_str());
         let plain = word.as_str().replace('$', "").replace("A-Z", "capital").to_lowercase();
         let plain = plain.trim_end_matches([',', '.', ':', ')']).trim_start_matches('(');
-        let class = CLASSES.iter().find(|it| has_noun && it.0 == plain).map(|it| it.1);
-        let class = class.or(plain.ends_with("-digit").then_some("0-9"));
+        let class = if plain.ends_with("-digit") {
+            Some("0-9")
+        } else {
+            CLASSES.iter().find(|it| has_noun && it.0 == plain).map(|it| it.1)
+        };
         let is_count =
             NOUNS.iter().chain(&["lowercase", "uppercase"]).any(|noun| next.starts_with(noun));
         let is_article = word.as_str() == "a" && !matches!(next, "or" | "and");
         // The full stop after a phrase that has been taken out.
         let is_left_behind =
             text[..word.start()].ends_with("  ") && word.as_str().starts_with(['.', ',']);
-        let token = token(word.as_str(), next.is_empty())
-            .filter(|_| is_open && !is_count && !is_article && !is_left_behind);
+        let may_be_token = is_open && !is_count && !is_article && !is_left_behind;
+        let token = if may_be_token { token(word.as_str(), next.is_empty()) } else { None };
         if let Some(class) = class {
             run.classes += if run.classes.contains(class) { "" } else { class };
             is_open = true;

@@ -107,7 +107,9 @@ impl Reader<'_> {
         let body = if is_test || is_query {
             let (drawing, later) = self.later.split_first()?;
             self.later = later;
-            self.layout.tests = self.layout.tests.or(is_test.then_some(0));
+            if is_test {
+                self.layout.tests.get_or_insert(0);
+            }
             self.nodes(drawing)?
         } else {
             first
@@ -116,7 +118,8 @@ impl Reader<'_> {
                 .map(|(first, last)| self.line(first, Some((last, &count))))
                 .collect::<Option<_>>()?
         };
-        for field in self.layout.fields[known..].iter_mut().filter(|_| !is_test) {
+        let in_rows = if is_test { &mut [] } else { &mut self.layout.fields[known..] };
+        for field in in_rows {
             field.is_in_rows = true;
             if field.length.is_none() && !is_query {
                 (field.variable.index, field.first_index) = ("i".to_owned(), first_index);

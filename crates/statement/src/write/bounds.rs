@@ -131,11 +131,9 @@ impl Writer<'_> {
                 }))
             };
             let has_index = other.variables().iter().any(|it| it.name == "i") && !field.is_many();
-            match self
-                .rendered(other, Some(fact))
-                .filter(|_| other.variables().iter().all(is_single) && !has_index)
-            {
-                Some(limit) => {
+            let is_usable = other.variables().iter().all(is_single) && !has_index;
+            match self.rendered(other, Some(fact)) {
+                Some(limit) if is_usable => {
                     if depth == 0 {
                         self.mark_used(at);
                     }
@@ -147,7 +145,7 @@ impl Writer<'_> {
                     direct.push(limit.plus(step));
                 }
                 // It names what comes later, so take that at its own limit.
-                None if depth < MAX_CHAIN && !matches!(other, Expr::Call(Function::Sum, _)) => {
+                _ if depth < MAX_CHAIN && !matches!(other, Expr::Call(Function::Sum, _)) => {
                     let at_limit = |variable: &Variable| match self.visible_as(variable, Some(fact))
                     {
                         Some(it) if it.dimensions == 0 => {
@@ -161,7 +159,7 @@ impl Writer<'_> {
                     };
                     indirect.extend(other.replaced(&at_limit).map(|it| it.plus(step)));
                 }
-                None => {}
+                _ => {}
             }
         }
         if direct.is_empty() { indirect } else { direct }
@@ -169,11 +167,10 @@ impl Writer<'_> {
 
     fn limit_by_property(&self, id: FieldId, side: Side, at: usize, claim: &Claim) -> Option<Expr> {
         let Claim::Of(own, Property::OneOf(tokens)) = claim else { return None };
-        let values: Vec<i128> = tokens
-            .iter()
-            .map(|it| it.parse().ok())
-            .collect::<Option<_>>()
-            .filter(|_| *own == id)?;
+        if *own != id {
+            return None;
+        }
+        let values: Vec<i128> = tokens.iter().map(|it| it.parse().ok()).collect::<Option<_>>()?;
         let (low, high) = (*values.iter().min()?, *values.iter().max()?);
         if high.checked_sub(low)? < values.len() as i128 {
             self.mark_used(at);

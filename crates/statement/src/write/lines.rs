@@ -111,7 +111,7 @@ impl<'a> Writer<'a> {
                 [vec![items], self.requirements(ids)].concat()
             }
             Node::Rows { count, body } => self.rows(count, body),
-            Node::Either(branches) => self.either(branches),
+            Node::Either(branches) => self.branches(branches, None),
         };
         nodes.iter().flat_map(node).collect()
     }
@@ -166,10 +166,6 @@ impl<'a> Writer<'a> {
         (2..7).contains(&branches.len()).then(|| self.branches(&branches, Some(ids[0])))
     }
 
-    fn either(&mut self, branches: &[Branch]) -> Vec<String> {
-        self.branches(branches, None)
-    }
-
     fn branches(&mut self, branches: &[Branch], chooser: Option<FieldId>) -> Vec<String> {
         let outer = self.visible.len();
         let branch = |(at, Branch { label, fields }): (usize, &Branch)| {
@@ -201,7 +197,9 @@ impl<'a> Writer<'a> {
             };
             if let Some(rule) = rule.map(|rule| format!("require {rule}")) {
                 self.mark_used(at);
-                rules.extend((!rules.contains(&rule)).then_some(rule));
+                if !rules.contains(&rule) {
+                    rules.push(rule);
+                }
             }
         }
         rules
@@ -257,11 +255,10 @@ impl<'a> Writer<'a> {
                 let field = &self.layout.fields[list.id];
                 let is_over_tests = self.statement.sentences[fact.sentence].text.contains("test");
                 let is_whole = !is_over_tests && (!field.is_in_rows || list.dimensions == 2);
-                is_whole.then_some(format!(
-                    "sum({}) {sign} {}",
-                    field.name(),
-                    self.rendered(right, Some(fact))?
-                ))
+                if !is_whole {
+                    return None;
+                }
+                Some(format!("sum({}) {sign} {}", field.name(), self.rendered(right, Some(fact))?))
             }
             _ => compared(left, right),
         }

@@ -119,7 +119,8 @@ impl Problem {
     /// `abc300/a` for a binary that is a problem of its own, or else the package's name.
     pub fn label(&self) -> String {
         let example = self.example.as_ref().map(|example| &example.name);
-        match example.or(self.chosen.as_ref().filter(|_| self.stands_alone)) {
+        let binary = if self.stands_alone { self.chosen.as_ref() } else { None };
+        match example.or(binary) {
             Some(binary) => format!("{}/{binary}", self.name),
             None => self.name.clone(),
         }
