@@ -29,7 +29,7 @@ const KEYS: [(&str, Key); 6] = [
 
 pub const HELP: &str = "\
 Type a key and Enter. Ctrl-C stops.
-    d   describe the input, from the statement that you have copied; d! replaces a description
+    d   describe the input (copy the statement first); d! replaces a description
     b   keep this solution as the brute force, brute.rs
     s   submit it once it is ready; s! submits it anyway
     c!  copy it anyway";
