@@ -17,7 +17,6 @@ const WALL: Moves = Moves::NAN;
 pub struct Layer<'a> {
     board: &'a Board,
     pub moves: Vec<Moves>,
-    /// Room for a search's queue.
     queue: Vec<u32>,
 }
 

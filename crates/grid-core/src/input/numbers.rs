@@ -65,6 +65,7 @@ impl Input {
                 let most = (count - values.len() - 1).min(rest.len() / 2);
                 let digits = spaced_digits(&rest[..2 * most], digit_limit);
                 values.extend(digits.chunks_exact(2).map(to_value));
+                self.start += digits.len();
                 self.end += digits.len();
             }
             values.push(read(self)?);
