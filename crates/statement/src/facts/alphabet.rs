@@ -20,7 +20,7 @@ const CLASSES: [(&str, &str); 13] = [
 ];
 /// A list of single characters counts only after one of these.
 const OPENERS: &str = "is are be either consists consisting consist composed containing only characters letters symbols";
-const FILLERS: &str = "of the a an and or one each which english latin alphabet letter character symbol between from following solely";
+const FILLERS: &str = "of the a an and or and/or one each which english latin alphabet letter character symbol between from following solely";
 /// One of these must be near a class, which may be an everyday word too.
 const NOUNS: [&str; 8] =
     ["letter", "string", "character", "digit", "sequence", "matrix", "grid", "word"];
@@ -54,6 +54,7 @@ pub fn find(text: &str, sentence: &str, is_variable: &dyn Fn(&str) -> bool) -> O
         // The full stop after a phrase that has been taken out.
         let is_left_behind =
             text[..word.start()].ends_with("  ") && word.as_str().starts_with(['.', ',']);
+        let is_aside = regex!(r"^\([^≤<]*\)").is_match(word.as_str());
         let may_be_token = is_open && !is_count && !is_article && !is_left_behind;
         let token = if may_be_token { token(word.as_str(), next.is_empty()) } else { None };
         if let Some(class) = class {
@@ -65,10 +66,7 @@ pub fn find(text: &str, sentence: &str, is_variable: &dyn Fn(&str) -> bool) -> O
             run.tokens.push(token);
         } else if has(OPENERS, plain) {
             is_open = true;
-        } else if !(has(FILLERS, plain)
-            || is_open
-                && (is_count || word.as_str().starts_with('(') && word.as_str().contains(')')))
-        {
+        } else if !(has(FILLERS, plain) || is_open && (is_count || is_aside)) {
             if run.is_whole() {
                 return Some(run);
             }

@@ -133,11 +133,18 @@ impl Facts {
                 .enumerate()
                 .filter(|&(id, it)| !it.is_text && !it.is_many() && Some(id) != layout.tests)
                 .map(|it| it.1);
+            let lengths: Vec<_> = numbers
+                .clone()
+                .filter(|it| says(it, regex!("length|characters|letters")))
+                .collect();
+            // "n and m — the lengths of s and t" gives each word its own.
+            let earlier_words = layout.fields[..id].iter().filter(|it| it.is_text).count();
+            let own =
+                lengths.get(earlier_words).filter(|it| says(it, regex!("lengths|length.*length")));
             let comparisons = if is_bounded {
                 continue;
             } else if field.is_text
-                && let Some(length) =
-                    numbers.clone().find(|it| says(it, regex!("length|characters|letters")))
+                && let Some(length) = own.or(lengths.first())
             {
                 vec![(variable(field), '=', variable(length))]
             } else if field.is_in_rows

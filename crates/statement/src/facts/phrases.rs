@@ -16,6 +16,8 @@ pub enum Meaning {
     Unread,
     /// The first group says of what, and the second is the bound.
     Sum(char),
+    /// The bound of the sum before it holds for this formula too.
+    SameSum,
     Between,
     AtMost,
     AtLeast,
@@ -24,11 +26,15 @@ pub enum Meaning {
     /// The remainder on division by 2, or by the formula.
     Remainder(i128),
     Text,
+    CharacterRange,
     OneOf,
+    EitherNumber,
     Parent,
     Distinct,
+    NonIncreasing,
     Ascending,
     Increasing,
+    SameLength,
     Permutation,
     Prime,
     NoLeadingZero,
@@ -69,8 +75,20 @@ const PHRASES: &[(&str, Meaning)] = &[
         Meaning::Unread,
     ),
     (
-        r"\b(?:sum|total)\b(.*?)(?:(?:(?:does|do|will|would|must)(?: not|n't)|won't|never|cannot) exceeds?|(?:is|are|be) (?:at most|up to|bounded by|(?:not?|never) (?:more|greater|larger) than|(?:less|smaller) than or equal to))(?: the value)? (F)",
+        r"\bcontains (all|each|both)\b|\bfirst (F|two|three|four|five|ten|twenty) [\w ]*letters",
+        Meaning::Unread,
+    ),
+    (
+        r#"(?:Latin |English )?(?:letters|digits|characters)(?: from)? ["'`$]*([a01])["'`$]* (?:to|through) ["'`$]*(\w)\b["'`$]*"#,
+        Meaning::CharacterRange,
+    ),
+    (
+        r"\b(?:sums?|total)\b(.*?)(?:(?:(?:does|do|will|would|must)(?: not|n't)|won't|never|cannot) exceeds?|(?:is|are|be) (?:at most|up to|bounded by|(?:not?|never) (?:more|greater|larger) than|(?:less|smaller) than or equal to))(?: the value)? (F)",
         Meaning::Sum('≤'),
+    ),
+    (
+        r"(?:the same (?:is guaranteed|is true|holds|goes|applies) (?:for|to)|so does)(?: the sum of)? (F)",
+        Meaning::SameSum,
     ),
     (r"\bneither the (?:sum|total)\b(.*?) exceeds? (F)", Meaning::Sum('≤')),
     (r"\b(?:sum|total)\b(.*?) is (?:strictly )?(?:less|smaller) than (F)", Meaning::Sum('<')),
@@ -83,6 +101,27 @@ const PHRASES: &[(&str, Meaning)] = &[
         r"(between|connects?|connecting|joins) two (different|distinct) \w+|from an? \w+ to another \w+",
         Meaning::Graph(Simple),
     ),
+    (
+        r"(each|every) (\w+ )?(integer|number|value) (from|between) F (to|and) F (appears|occurs) exactly once",
+        Meaning::Permutation,
+    ),
+    (
+        r"no (edge|road) (connects|joins) an? \w+ (to|with) itself|no two (edges|roads) (connect|join) the same pair( of \w+)?|(each|any|every) pair of \w+ is (connected|joined) by at most one \w+",
+        Meaning::Graph(Simple),
+    ),
+    (
+        r"(any|every|each) \w+ (is reachable|can be reached) from (any|every|each) other( \w+)?",
+        Meaning::Graph(Connected),
+    ),
+    (
+        r"\b(no (pair|edge|road) (is \w+|appears|occurs) (twice|more than once)|each (pair|edge|road) (is \w+|appears|occurs) at most once)",
+        Meaning::Graph(Simple),
+    ),
+    (
+        r"\b(no \w+ (is \w+|appears|occurs) (twice|more than once)|each \w+ (is \w+|appears|occurs) at most once)",
+        Meaning::Distinct,
+    ),
+    (r"(have|of|with) (the same|equal) lengths?", Meaning::SameLength),
     (r"\b(parents?|boss|supervisor)\b", Meaning::Parent),
     (r"(?:between|from) (F) (?:and|to|through) (F)", Meaning::Between),
     (r"at least (F) and at most (F)", Meaning::Between),
@@ -113,6 +152,7 @@ const PHRASES: &[(&str, Meaning)] = &[
         r"(without|no|(does|do)( not|n't) (contain|have)( any)?) leading zeroe?s?",
         Meaning::NoLeadingZero,
     ),
+    (r"(?:sorted )?(?:in |in an? )?non-?increasing(?: order)?", Meaning::NonIncreasing),
     (r"(?:in |in an? )?(?:non-?decreasing)(?: order)?", Meaning::Ascending),
     (r"(?:in |in an? )?(?:strictly )?(?:increasing|ascending)(?: order)?", Meaning::Increasing),
     (r"\bsorted\b", Meaning::Ascending),
@@ -140,6 +180,7 @@ const PHRASES: &[(&str, Meaning)] = &[
         r"\bis (?:either |one of )?([a-z]{2,}(?:, [a-z]{2,})*,? (?:or|and) [a-z]{2,})\.?$",
         Meaning::OneOf,
     ),
+    (r"\$\w_\{i\}=(-?\d+)\$ or \$\w_\{i\}=(-?\d+)\$\)", Meaning::EitherNumber),
     (r"\bstrings?\b", Meaning::Text),
 ];
 
@@ -148,12 +189,27 @@ const FILLERS: &str = "a across additional additionally all also always an and a
     case cases character characters constraint constraints contain contains coordinates data described describe edge edges each \
     element elements every exist exists for form forms furthermore given graph guarantee guaranteed has have here hold holds in \
     inclusive input inputs integer integers is it it's its length lengths letters list moreover note number numbers occur occurs of on \
-    over pair pairs pairwise mutually per points positions possible provided queries query resulting satisfies satisfy satisfying describes define defines represent represents assumed vertex segments sequence \
+    over pair pairs pairwise mutually per points positions possible provided queries query respectively resulting satisfies satisfy satisfying describes define defines represent represents assumed vertex segments sequence \
     sequences set sets single test testcase testcases tests that the their these they this valid value values vertices we weighted \
     where with within you can may assume appear appears";
 
 /// What is left of a sentence that only seems to explain may still restrict, if it has one of these.
-const SIGNS_OF_A_CONDITION: &str = r"(?i)\b(decreasing|descending|non-\w+|no two|no three|even|odd|power of|palindrom\w*|balanced|regular|correct|valid|convex|never|always|must|cannot|neither|twice|exceeds?|real|decimal|random\w*|generated|encoded|encrypted|reachable|coprime|exactly|divisible|at least|at most|clockwise|counterclockwise|same number)\b";
+const SIGNS_OF_A_CONDITION: &[&str] = &[
+    r"never|always|must|cannot|neither|exactly|exceeds?|at least|at most|twice|non-\w+|nonzero",
+    r"no two|no three|not (all|both|equal|the same)|(same|equal) (numbers?|amounts?)",
+    r"(except|excluding|other than) \$?\w|without repe\w+|one of which is",
+    // Kinds of number.
+    r"even|odd|parity|power of|perfect square|divisible|coprime|real|decimal",
+    // Order.
+    r"decreasing|descending|ordered by|chronological|smallest to|largest to|progression",
+    r"(adjacent|neighbou?ring|consecutive) \w+ (differ|are)|(smallest|largest) of them",
+    r"(first|last) (one|element|character|letter) (is|equals) \$?\w\b|(starts|begins|ends) with \W?[b-z\d]",
+    // Totals.
+    r"(whose|their) (\w+ ){0,2}(sum|product|xor|divisor)|summing|^the sum of .* is",
+    // Structure.
+    r"palindrom\w*|balanced|regular|correct|valid|convex|reachable|(counter)?clockwise",
+    r"random\w*|uniformly|generated|encoded|encrypted|(answer|solution) (always )?exists",
+];
 
 const WEAKER_SIGNS: &str = r"(?i)^(?:[^i]|i[^f])(.*n't|.*\b(not|no|same|equal|appears?|occurs?|intersect|overlap)\b)|^no\b";
 
@@ -177,6 +233,6 @@ pub fn is_filler(word: &str) -> bool {
 
 /// A sentence that brings in no variable is there for a reason, so it takes less to suspect it.
 pub fn may_restrict(text: &str, has_variables: bool) -> bool {
-    regex!(SIGNS_OF_A_CONDITION).is_match(text)
+    regex!(&format!(r"(?i)\b({})\b", SIGNS_OF_A_CONDITION.join("|"))).is_match(text)
         || !has_variables && regex!(WEAKER_SIGNS).is_match(text)
 }

@@ -55,6 +55,7 @@ fn with_scripts(flat: &str, flattening: Flattening) -> String {
         (regex!(r"<2([a-z])$"), "<2^{$1}"),
         (regex!(r"\)(\d)"), ")/$1"),
         (regex!(r"⌊([a-z])(\d)⌋"), "$1/$2"),
+        (regex!(r"⌊([a-z][^⌋/]*)(\d)⌋"), "($1)/$2"),
         (regex!(r"([A-Za-z])([ij]),?([ij])\b"), "${1}_{$2,$3}"),
         (regex!(r"([A-Za-z])([ij])\b"), "${1}_{$2}"),
         (regex!(r"(^|[^{\w])([A-Za-z]{1,2})(\d)\b"), "$1${2}_{$3}"),

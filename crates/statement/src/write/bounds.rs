@@ -109,12 +109,21 @@ impl Writer<'_> {
                         && self.fields_of(it, Some(fact)).contains(&id)
                 })
             };
+            // No size is over a product of sizes, or under 1 if that is positive.
+            let is_factor = |it: &Expr| {
+                !field.is_many()
+                    && matches!(it, Expr::Binary('*', parts) if parts.iter().any(is_own))
+            };
+            let is_summed = matches!(left, Expr::Call(Function::Sum, term) if is_own(&term[0]) || is_factor(&term[0]));
             let other = match (side, relation) {
                 (Side::High, _) | (_, '=') if is_own(left) => right,
                 (Side::Low, _) | (_, '=') if is_own(right) => left,
-                (Side::High, '≤') if matches!(left, Expr::Call(Function::Sum, term) if is_own(&term[0])) =>
-                {
+                (Side::High, '≤') if is_factor(left) || is_summed => {
                     indirect.extend(right.value().map(Expr::Number));
+                    continue;
+                }
+                (Side::Low, _) if is_factor(right) && left.value() > Some(0) => {
+                    indirect.push(Expr::Number(1));
                     continue;
                 }
                 _ => continue,

@@ -221,9 +221,12 @@ impl Writer<'_> {
     }
 
     fn is_called_a_string(&self, id: FieldId) -> bool {
-        let sentence = self.statement.sentences.get(self.layout.fields[id].sentence);
-        sentence.is_some_and(|it| regex!("string|word|name|lines").is_match(&it.text))
-            && self.layout.fields[id].is_text
+        let field = &self.layout.fields[id];
+        let text = self.statement.sentences.get(field.sentence).map_or("", |it| &it.text);
+        let is_one_character =
+            regex!(r"\b(a|one|single) (character|letter|symbol)\b").is_match(text);
+        let fills_lines = text.contains("lines") && !is_one_character;
+        field.is_text && (regex!("string|word|name").is_match(text) || fills_lines)
     }
 
     /// One of several words, such as `Yes` and `No`.

@@ -84,6 +84,14 @@ impl Reader<'_> {
                     |term| compare(Expr::Call(Function::Sum, vec![term]), relation, bound.clone());
                 self.terms(&found[1])?.into_iter().map(sum).collect()
             }
+            Meaning::SameSum => {
+                let Claim::Compare(earlier) = self.claims.last()? else { return None };
+                let left = Expr::Call(Function::Sum, vec![value(1)?]);
+                vec![compare(left, earlier.relation, earlier.right.clone())]
+            }
+            Meaning::EitherNumber => {
+                all(numbers(), &[Property::OneOf(vec![found[1].to_owned(), found[2].to_owned()])])?
+            }
             Meaning::Between => {
                 let (low, high) = (value(1)?, value(2)?);
                 each(bounded(), &|id| {
@@ -127,7 +135,8 @@ impl Reader<'_> {
                     )]
                 };
                 let is_of_sum =
-                    regex!(r"(sum|number|length|count|size) of[^(—]*$").is_match(&self.text[..at]);
+                    regex!(r"((sum|number|length|count|size) of|(sum|total) is)[^(—]*$")
+                        .is_match(&self.text[..at]);
                 if !is_of_variable || is_of_sum {
                     return None;
                 }
@@ -137,6 +146,16 @@ impl Reader<'_> {
                     Some(next) if !follows_name => each(next, &claim)?,
                     _ => each(numbers(), &claim)?,
                 }
+            }
+            // "The characters from 1 to n" are places in a word.
+            Meaning::CharacterRange
+                if regex!(r"^[01]\$? \w+ \$[a-z]")
+                    .is_match(&self.text[found.get(1)?.start()..]) =>
+            {
+                Vec::new()
+            }
+            Meaning::CharacterRange => {
+                all(texts(), &[Property::Alphabet(format!("{}-{}", &found[1], &found[2]))])?
             }
             Meaning::Text | Meaning::OneOf if !is_rule => Vec::new(),
             Meaning::OneOf => {
@@ -164,6 +183,18 @@ impl Reader<'_> {
                 all(lists.collect(), &[Property::Distinct])?
             }
             Meaning::Distinct => self.distinct(many())?,
+            Meaning::NonIncreasing => each(many(), &|id| {
+                let at = |index: &str| {
+                    Expr::Variable(Variable { name: fields[id].name(), index: index.to_owned() })
+                };
+                vec![compare(at("i+1"), '≤', at("i"))]
+            })?,
+            Meaning::SameLength => {
+                let last = *texts().last()?;
+                let other = (0..last).rfind(|&id| fields[id].is_text)?;
+                let length = fields[other].length.clone().unwrap_or(variable(other));
+                vec![compare(variable(last), '=', length)]
+            }
             Meaning::Ascending => all(many(), &[Property::Sorted])?,
             Meaning::Increasing => all(many(), &[Property::Sorted, Property::Distinct])?,
             Meaning::Permutation => {
@@ -221,7 +252,7 @@ impl Reader<'_> {
 
     fn distinct(&self, ids: Vec<FieldId>) -> Option<Vec<Claim>> {
         let fields = &self.layout.fields;
-        let is_of_pairs = regex!(r"\$\(|pairs|points|segments|edges|cells|positions|coordinates")
+        let is_of_pairs = regex!(r"\$\(|pairs|points|segments|edges|cells|positions|coordinates|(?i:no|each) (point|segment|cell) ")
             .is_match(&self.text);
         let is_of_values = regex!(
             r"(distinct|different) (\w+ )?(integers|numbers|vertices|indices)|are different"
@@ -229,6 +260,13 @@ impl Reader<'_> {
         .is_match(&self.text);
         match &ids[..] {
             [] => None,
+            &[id]
+                if fields[id].is_in_rows
+                    && fields[id].length.is_some()
+                    && self.text.contains("_{i,1}") =>
+            {
+                Some(vec![Claim::Of(id, Property::DistinctInRow)])
+            }
             &[a, b]
                 if is_of_values && !is_of_pairs && fields[a].length.is_none()
                     || !fields[a].is_many() =>

@@ -184,7 +184,7 @@ impl Reader<'_> {
         }
         let rest = self.rest.clone();
         let is_conditional = |at: usize| {
-            regex!(r"(?i)\b(if|when|whether|means|otherwise|such that|denot\w+|indicat\w+)\b[^(]*$")
+            regex!(r"(?i)\b(if|when|whether|means|otherwise|such that|denot\w+|indicat\w+)\b[^(]*$|\b(assign|set|perform) $")
                 .is_match(&self.text[..at])
         };
         let mut found = Vec::new();
@@ -220,10 +220,16 @@ impl Reader<'_> {
                 let mut words = words.split([' ', ',', '.', ':', ';', '(', ')', '—']);
                 words.any(|word| !word.is_empty() && !phrases::is_filler(word))
             }
-            Tone::Explanation => phrases::may_restrict(
-                &self.rest,
-                self.layout.fields.iter().any(|it| it.sentence == self.index),
-            ),
+            Tone::Explanation => {
+                let gives_length = regex!(
+                    r"(contains?|of) exactly \$[^$]+\$ (\w+ ){0,2}(integers|numbers|characters|letters|lines)"
+                );
+                let count = gives_length.find_iter(&self.text).count();
+                phrases::may_restrict(
+                    &self.rest.replacen("exactly", "", count),
+                    self.layout.fields.iter().any(|it| it.sentence == self.index),
+                )
+            }
             Tone::Story => false,
         }
     }

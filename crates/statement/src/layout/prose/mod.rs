@@ -50,10 +50,10 @@ impl Reader<'_> {
             bare = regex!(r" \((?:\$[^$]*\$|[^()$])*\)").replace_all(&bare, "").into_owned();
         }
         let gloss = regex!(
-            r"—|,? (where|which|meaning|denot|represent|indicat|describing|that (is|mean|denot|describ))|: [a-z]|, (the|i\.e)\b"
+            r"—|,? (where|which|meaning|denot|represent|indicat|describing|that (is|mean|denot|describ))|[:;] [a-z]|, (the|i\.e)\b"
         );
         let is_layout = regex!(
-            r"(?i)\b(lines?|rows?|follows?|followed)\b|(input|test|case|query|\$-?th \w+|each \w+) (consists|contains|is (given|described|represented))|\b(there (is|are)|contains|(them|it|one) has|consists of) (\S+ ){1,2}(integer|number|string)"
+            r"(?i)\b(lines?|rows?|follows?|followed)\b|^the (first|second|third)( of them| one)? contains|(input|test|case|query|\$-?th \w+|each \w+) (consists|contains|is (given|described|represented))|\b(there (is|are)|contains|(them|it|one) has|consists of) (\S+ ){1,2}(integer|number|string)"
         );
         let is_other =
             regex!(r"(?i)guarantee|^note\b|^if\b|(empty|blank) line|\bsum of\b.*(exceed|at most)");
@@ -69,7 +69,9 @@ impl Reader<'_> {
         // A gloss before any name, as in "n lines describing the edges, each with u and v", hides nothing.
         let names_end = regex!(r"(?i)integer|number|string|character|letter|value")
             .find(&bare)
-            .map_or(0, |it| it.start());
+            .map(|it| it.start())
+            .or(bare.find("contain"))
+            .unwrap_or(0);
         let head = &bare[..gloss.find_at(&bare, names_end).map_or(bare.len(), |it| it.start())];
         let known = self.layout.fields.len();
         let ids =
@@ -84,7 +86,10 @@ impl Reader<'_> {
         }
         let is_tests =
             regex!(r"(?i)number of (\w+ ){0,2}(test|case|set|scenario|instance)|test ?cases? \$");
-        if known == 0 && ids.len() == 1 && is_tests.is_match(text) {
+        let counts_tests = is_tests.is_match(text)
+            || self.layout.fields[ids[0]].name().eq_ignore_ascii_case("t")
+                && self.statement.mentions(regex!(r"(?i)(each|every|\$t\$) test ?case"));
+        if known == 0 && ids.len() == 1 && counts_tests {
             self.layout.tests = Some(0);
             return;
         }
@@ -95,8 +100,8 @@ impl Reader<'_> {
                 r"(?i)(of|in|for) (each|every|the|a) (test|case|set)|^(each|every) (test|case)"
             )
             .is_match(head);
-        let is_ordinal =
-            regex!(r"(?i)\b(first|second|third|next|last|following) line\b").is_match(head);
+        let is_ordinal = regex!(r"(?i)\b(first|second|third|next|last|following) (line|of them)\b")
+            .is_match(head);
         let has_variable_count = self.announced.as_ref().is_some_and(|it| it.0.value().is_none());
         let announced =
             self.announced.take_if(|_| is_of_each && (has_variable_count || !is_ordinal));
@@ -115,10 +120,11 @@ impl Reader<'_> {
             _ => {}
         }
         // "The first line of each description", of which there are as many as the last number says.
-        if count.is_none()
-            && is_of_each
-            && regex!(r"(?i)first line (of|in|for) (each|every|the \$)").is_match(head)
-        {
+        let is_first_of_each =
+            is_of_each && regex!(r"(?i)first line (of|in|for) (each|every|the \$)").is_match(head);
+        let is_first_again = !self.layout.nodes.is_empty()
+            && regex!(r"(?i)^the first line (contains|has)").is_match(head);
+        if count.is_none() && (is_first_of_each || is_first_again) {
             let is_single =
                 |&id: &FieldId| !self.layout.fields[id].is_many() && Some(id) != self.layout.tests;
             count = (0..known).rfind(is_single).map(|id| self.variable(id));

@@ -32,14 +32,15 @@ impl Reader<'_> {
                     wanted += count as usize
                 }
                 Some(Expr::Number(1)) => {}
+                Some(Expr::Number(2..=3)) if regex!("(strings|words)$").is_match(&found[0]) => {}
                 Some(_)
-                    if regex!(r"\b(most|least|to|than|\$ and) $").is_match(before)
+                    if regex!(r"\b(most|least|to|than|first|\$ and) $").is_match(before)
                         && is_text
                         && is_noun_next => {}
                 // One of a word's characters, and no name.
                 _ if regex!(r"^\$[A-Za-z]\$$").is_match(word)
                     && regex!(r"(characters|letters)\b[^—]*$").is_match(before)
-                    && !ids.is_empty()
+                    && (!ids.is_empty() || before.contains("consisting"))
                     && !before.contains("integer") => {}
                 Some(count) if is_noun_next || is_length => length = Some(count),
                 _ if regex!(r"^\$?-? ?(th|st|nd)\b|^ (lines|rows)").is_match(&head[at..]) => {}
@@ -78,7 +79,7 @@ impl Reader<'_> {
             }
         }
         let has_one =
-            regex!(r"(?i)\b(an?|single|one|the) (\w+ )?(integer|string|word|number of)\b")
+            regex!(r"(?i)\b(an?|single|one|the) ([\w-]+ )?(integer|string|word|number of)\b")
                 .is_match(head);
         let has_list = ids.iter().any(|&id| self.layout.fields[id].length.is_some());
         let wanted = if length.is_some() {
