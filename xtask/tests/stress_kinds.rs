@@ -37,6 +37,11 @@ fn main_with(body: &str) -> String {
     ["vec![(a.iter().sum::<i64>() % 1_000_000_007).to_string()]", "_007", "_007_000"],
     "it prints 1000000007, which is not reduced by the modulus 1000000007",
 )]
+#[case::past_the_modulus_only_when_large(
+    (LIST, "modulus = 1000000007", ["2\n1 2\n", "3\n"]),
+    ["vec![(a.len() * 400_000 % 1_000_000_007).to_string()]", "_007", "_007_000"],
+    "which is not reduced by the modulus 1000000007",
+)]
 #[case::not_a_number(
     (LIST, "", ["2\n1 3\n", "1\n"]),
     ["vec![(a[0] as f64 / (a.len() as f64 - 1.0).max(1.0)).to_string()]", "max(1.0)", "max(0.0)"],
@@ -74,4 +79,9 @@ fn is_found(
     scratch.write("crates/p/src/main.rs", main_with(&body.replace(right, wrong)));
     let ran = scratch.xtask(&["stress", "p", "--seed", "1"]);
     assert!(ran.code == Some(1) && ran.stdout.contains(finding), "{ran:?}");
+
+    let repeat = ran.stdout.lines().find(|line| line.starts_with("repeat: ")).unwrap();
+    let args: Vec<_> =
+        repeat.split(' ').skip_while(|it| !["judge", "stress"].contains(it)).collect();
+    assert_eq!(scratch.xtask(&args).code, Some(1), "{repeat}");
 }

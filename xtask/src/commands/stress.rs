@@ -244,6 +244,9 @@ impl Printer<'_> {
         if finding.step == Step::Small {
             return Ok(());
         }
+        if !report::shows_in_judge(finding, self.rules) {
+            return self.say_how_to_search_again(finding);
+        }
         self.say_how_to_repeat(
             "judge",
             &[("cases", Some(short(&folder).to_string())), ("case", Some(case))],

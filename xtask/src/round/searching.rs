@@ -193,7 +193,9 @@ fn run(problem: &Problem, plan: &Plan) -> Result<Summary> {
                     ("cases", Some(short(&report::aside(problem)).to_string())),
                     ("case", Some(case)),
                 ];
-                report::say_how_to_repeat("judge", &problem.label(), &options)?;
+                if report::shows_in_judge(finding, plan.rules) {
+                    report::say_how_to_repeat("judge", &problem.label(), &options)?;
+                }
             }
             _ => {}
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use gridjump_input::Description;
-use gridjump_judge::{Problem, Rules, abridged, visible};
+use gridjump_judge::{Problem, Rules, Verdict, abridged, visible};
 use gridjump_stress::{Compared, Extremes, Finding, Step};
 
 use crate::console::{Console, Report, short};
@@ -107,6 +107,14 @@ pub fn save_aside(problem: &Problem, finding: &Finding) -> Result<String> {
 /// Where inputs go that are not for the testdata.
 pub fn aside(problem: &Problem) -> PathBuf {
     problem.target_dir().join("stress").join(problem.label())
+}
+
+/// A wrong answer that was seen without the right one shows only in a search.
+pub fn shows_in_judge(finding: &Finding, rules: &Rules) -> bool {
+    finding.fault.verdict != Verdict::WrongAnswer
+        || finding.fault.answer.is_some()
+        || rules.has_validator()
+        || rules.is_interactive()
 }
 
 /// Prints one of xtask's commands, with the options that have a value.
