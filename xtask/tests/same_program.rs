@@ -57,6 +57,7 @@ fn neither_program_sees_the_users_variables() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "under Wine, rustc runs on Linux and cannot read a path with a drive")]
 fn paths_become_relative() {
     let (scratch, outside) = (Scratch::new(), Scratch::new());
     outside.write("Cargo.toml", "[workspace]\nmembers = ['kit']");
