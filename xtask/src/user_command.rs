@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use std::thread;
 
 use anyhow::{Context, Result, ensure};
-use gridjump_judge::{detach, shell_command};
+use gridjump_judge::{Problem, detach, shell_command};
 use serde_json::Value;
 
 use crate::console::note;
@@ -41,6 +41,14 @@ impl UserCommand {
         ensure!(url.is_some() || !line.contains("{{url}}"), "{name} has no `url` for `{line}`");
         let url = url.unwrap_or_default().into();
         Ok(Self { line: line.into(), name: name.into(), url, root: root.into() })
+    }
+
+    /// The command that `key` names for this problem, if it names one.
+    pub fn of(problem: &Problem, key: &str) -> Result<Option<Self>> {
+        let site = problem.site()?.map(|site| site.name);
+        let line = workspace_key(problem.workspace_keys(), site.as_deref(), key)?;
+        let (url, root) = (problem.text_key("url"), problem.workspace_root());
+        line.map(|line| Self::new(line, &problem.label(), url, root)).transpose()
     }
 
     /// Starts it as an editor, and does not wait for it.

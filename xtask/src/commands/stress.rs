@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use gridjump_judge::{Problem, Program, Rules, Verdict, Workspace};
+use gridjump_judge::{Problem, Program, Rules, Workspace};
 use gridjump_stress::{Event, Extremes, Finding, SmallStats, Step};
 
 use super::bundle;
@@ -229,8 +229,7 @@ impl Printer<'_> {
         }
         let answer = finding.fault.answer.as_deref();
         // A case that can never pass would only be in the testdata's way.
-        let is_judged = self.rules.has_validator() && finding.fault.verdict == Verdict::WrongAnswer;
-        let can_pass = answer.is_some() || is_judged || self.rules.is_interactive();
+        let can_pass = report::can_pass(finding, self.rules);
         // Nor does one belong there that may be illegal.
         let is_for_testdata = finding.step == Step::Small && can_pass && !self.has_unread;
         if finding.step == Step::Small {

@@ -11,7 +11,7 @@ use crate::files;
 use crate::outcome::Outcome;
 use crate::round::Round;
 use crate::selection::Single;
-use crate::user_command::{UserCommand, workspace_key};
+use crate::user_command::UserCommand;
 
 /// Check a problem as `watch` does, and if it is ready, hand it to your own submitting tool
 #[derive(clap::Args)]
@@ -55,16 +55,13 @@ pub fn tool_for(problem: &Problem, bundle: &[u8]) -> Result<Command> {
 }
 
 pub fn command_for(problem: &Problem) -> Result<UserCommand> {
-    let (site, root) = (problem.site()?.map(|site| site.name), problem.workspace_root());
-    let line = workspace_key(problem.workspace_keys(), site.as_deref(), "submit")?;
-    let line = line.with_context(|| {
+    UserCommand::of(problem, "submit")?.with_context(|| {
         format!(
             "xtask logs in nowhere, so name a tool that does, in {}:\n\n    \
              [workspace.metadata.judge]\n    submit = \"submitter {{{{url}}}} rust {{{{file}}}}\"",
-            short(&root.join("Cargo.toml"))
+            short(&problem.workspace_root().join("Cargo.toml"))
         )
-    })?;
-    UserCommand::new(line, &problem.label(), problem.text_key("url"), root)
+    })
 }
 
 /// Some tools exit with 1 on a wrong answer, and so a failure does not mean that nothing was sent.

@@ -215,20 +215,18 @@ impl Watch {
         if matches!(key, Key::Submit | Key::SubmitAnyway | Key::CopyAnyway) {
             self.poller.hurry();
         }
-        if let Key::Help = key {
-            note!("{}", keys::HELP);
-            return Ok(());
-        }
-        let problem = self.focus.current().context("there is no problem yet; save one first")?;
+        let problem = self.focus.current().context("there is no problem yet; save one first");
         match key {
-            Key::Submit => self.submission.ask(problem)?,
-            Key::SubmitAnyway => self.submission.force(problem, &self.flags)?,
+            Key::Submit => self.submission.ask(problem?)?,
+            Key::SubmitAnyway => self.submission.force(problem?, &self.flags)?,
             Key::CopyAnyway => {
+                let label = problem?.label();
                 self.copying =
-                    Some(Worker::prepare(&self.flags)?.start(Task::ForceAndCopy, &problem.label()));
+                    Some(Worker::prepare(&self.flags)?.start(Task::ForceAndCopy, &label));
             }
             // These write a file, and that starts the round again.
             Key::Describe | Key::DescribeAnew => {
+                let problem = problem?;
                 if let Key::Describe = key {
                     describe::ensure_undescribed(problem, "d!")?;
                 }
@@ -236,8 +234,8 @@ impl Watch {
                     clipboard::forget(problem.target_dir());
                 }
             }
-            Key::BruteForce => brute_force::start(problem)?,
-            Key::Help => {}
+            Key::BruteForce => brute_force::start(problem?)?,
+            Key::Help => note!("{}", keys::HELP),
         }
         Ok(())
     }

@@ -109,12 +109,15 @@ pub fn aside(problem: &Problem) -> PathBuf {
     problem.target_dir().join("stress").join(problem.label())
 }
 
+/// Whether `judge` could find an output for this input right.
+pub fn can_pass(finding: &Finding, rules: &Rules) -> bool {
+    let is_judged = rules.has_validator() && finding.fault.verdict == Verdict::WrongAnswer;
+    finding.fault.answer.is_some() || is_judged || rules.is_interactive()
+}
+
 /// A wrong answer that was seen without the right one shows only in a search.
 pub fn shows_in_judge(finding: &Finding, rules: &Rules) -> bool {
-    finding.fault.verdict != Verdict::WrongAnswer
-        || finding.fault.answer.is_some()
-        || rules.has_validator()
-        || rules.is_interactive()
+    finding.fault.verdict != Verdict::WrongAnswer || can_pass(finding, rules)
 }
 
 /// Prints one of xtask's commands, with the options that have a value.

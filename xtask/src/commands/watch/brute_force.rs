@@ -7,7 +7,7 @@ use gridjump_judge::Problem;
 
 use crate::console::{note, short};
 use crate::files;
-use crate::user_command::{UserCommand, workspace_key};
+use crate::user_command::UserCommand;
 
 /// Copies the solution unless a brute force is there, and opens that.
 pub fn start(problem: &Problem) -> Result<()> {
@@ -23,10 +23,5 @@ pub fn start(problem: &Problem) -> Result<()> {
         )?;
         note!("copied the solution to {}, which is now the reference", short(&path));
     }
-    let site = problem.site()?.map(|site| site.name);
-    let Some(line) = workspace_key(problem.workspace_keys(), site.as_deref(), "open")? else {
-        return Ok(());
-    };
-    UserCommand::new(line, &problem.label(), problem.text_key("url"), problem.workspace_root())?
-        .open(&path)
+    UserCommand::of(problem, "open")?.map_or(Ok(()), |editor| editor.open(&path))
 }
