@@ -43,7 +43,10 @@ pub fn run(
 ) -> Result<Result<Compared, Finding>> {
     let time = plan.search_time.max(LEAST_TIME);
     let reference_time = if starts_quickly { BRUTE_FORCE_TIME } else { LEAST_TIME };
-    let mut step = Comparison { plan, invariants, inputs, reference_time };
+    let reference = plan
+        .reference
+        .map(|it| Reference { time: reference_time, ..Reference::patient(it.program.clone()) });
+    let mut step = Comparison { plan, invariants, inputs, reference };
     let mut progress = |done, total| drop(on_event(Event::Progress { done, total }));
 
     let (mut reached, mut seen, mut slowest) = (None, HashSet::new(), Duration::ZERO);
@@ -100,23 +103,24 @@ struct Comparison<'a> {
     plan: &'a Plan<'a>,
     invariants: &'a Invariants<'a>,
     inputs: &'a LargeInputs<'a>,
-    reference_time: Duration,
+    /// The plan's, with a time that follows its answers.
+    reference: Option<Reference>,
 }
 
 impl Comparison<'_> {
     fn allow_for(&mut self, answer_time: Duration) {
         let most = LEAST_TIME.max(2 * self.plan.rules.limits.time);
-        self.reference_time = most.min(BRUTE_FORCE_TIME + SLOWDOWN * answer_time);
+        if let Some(reference) = &mut self.reference {
+            reference.time = most.min(BRUTE_FORCE_TIME + SLOWDOWN * answer_time);
+        }
     }
 
-    fn reference(&self) -> Option<Reference> {
-        let program = self.plan.reference?.program.clone();
-        Some(Reference { program, time: self.reference_time, is_patient: true })
+    fn process(&self) -> Process<'_> {
+        Process::of(self.plan, self.invariants).with_reference(self.reference.as_ref())
     }
 
     fn try_on(&self, input: gridjump_input::LargeInput) -> Outcome {
-        let reference = self.reference();
-        let process = Process::of(self.plan, self.invariants).with_reference(reference.as_ref());
+        let process = self.process();
         match process.trial(&input.text, Timeout::Unconfirmed) {
             Ok(Trial::Passed(_)) if process.has_judged_outputs() => {
                 Outcome::Right(process.answer_time())
@@ -133,8 +137,6 @@ impl Comparison<'_> {
     }
 
     fn shrunk(&self, finding: Finding) -> Result<Finding> {
-        let reference = self.reference();
-        let process = Process::of(self.plan, self.invariants).with_reference(reference.as_ref());
-        large::shrunk(self.plan, self.inputs, process, finding)
+        large::shrunk(self.plan, self.inputs, self.process(), finding)
     }
 }

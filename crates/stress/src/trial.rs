@@ -68,30 +68,36 @@ pub(crate) struct Process<'a> {
     plan: &'a Plan<'a>,
     invariants: &'a Invariants<'a>,
     reference: Option<&'a Reference>,
+    /// How often an input is run again, to see whether its answer changes.
+    repeats: usize,
     experience: Mutex<Experience>,
 }
 
 #[derive(Default)]
 struct Experience {
     has_judged_outputs: bool,
-    /// Whether an earlier failure is tried again.
-    is_thorough: bool,
     quickest: Option<Duration>,
     quickest_answer: Option<Duration>,
 }
 
 impl<'a> Process<'a> {
     pub fn of(plan: &'a Plan, invariants: &'a Invariants) -> Self {
-        Self { plan, invariants, reference: plan.reference, experience: Mutex::default() }
+        Self {
+            plan,
+            invariants,
+            reference: plan.reference,
+            repeats: 1,
+            experience: Mutex::default(),
+        }
     }
 
     pub fn with_reference(self, reference: Option<&'a Reference>) -> Self {
         Self { reference, ..self }
     }
 
+    /// For trying an earlier failure again.
     pub fn thorough(self) -> Self {
-        self.experience().is_thorough = true;
-        self
+        Self { repeats: THOROUGH_REPEATS, ..self }
     }
 
     /// Whether any output has been found right or wrong.
@@ -149,11 +155,10 @@ impl<'a> Process<'a> {
         let is_judged = matches!(verdict, Verdict::Accepted | Verdict::WrongAnswer);
         self.experience().has_judged_outputs |= is_judged;
         if !verdict.is_failure() && answer.is_none() {
-            let repeats = if self.experience().is_thorough { THOROUGH_REPEATS } else { 1 };
             if let Some(cause) = self.invariants.broken_by(&seen.output) {
                 seen.conclude(Verdict::WrongAnswer, vec![cause]);
             } else if let Some(details) =
-                self.invariants.broken_by_reruns(input, &seen.output, usage.time, repeats)?
+                self.invariants.broken_by_reruns(input, &seen.output, usage.time, self.repeats)?
             {
                 seen.conclude(Verdict::WrongAnswer, details);
             }
