@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::wording;
+
 /// In order. `F` is a formula.
 const WORDS: [(&str, &str); 36] = [
     (
@@ -52,12 +54,7 @@ const WORDS: [(&str, &str); 36] = [
 
 pub fn in_english(text: &str) -> String {
     static RULES: LazyLock<Vec<(Regex, String)>> = LazyLock::new(|| {
-        let rule = |(words, english): &(&str, &str)| {
-            (
-                Regex::new(&words.replace('F', r"\$[^$]+\$")).expect("a valid pattern"),
-                format!(" {english} "),
-            )
-        };
+        let rule = |(words, english): &(&str, &str)| (wording(words), format!(" {english} "));
         WORDS.iter().map(rule).collect()
     });
     if !regex!("[ぁ-ん]").is_match(text) {

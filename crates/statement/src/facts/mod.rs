@@ -117,7 +117,6 @@ impl Facts {
         let says = |field: &Field, words: &Regex| {
             statement.sentences.get(field.sentence).is_some_and(|it| words.is_match(&it.text))
         };
-        let variable = |field: &Field| Expr::Variable(field.variable.clone());
         for (id, field) in layout.fields.iter().enumerate().filter(|(_, it)| it.length.is_none()) {
             let is_bounded = self.list.iter().any(|fact| {
                 let Claim::Compare(Comparison { left, relation: '≤' | '<' | '=', .. }) =
@@ -146,7 +145,7 @@ impl Facts {
             } else if field.is_text
                 && let Some(length) = own.or(lengths.first())
             {
-                vec![(variable(field), '=', variable(length))]
+                vec![(field.expr(), '=', length.expr())]
             } else if field.is_in_rows
                 && says(field, regex!("edge|road|node|vert"))
                 && id
@@ -157,10 +156,7 @@ impl Facts {
                         .unwrap_or(id)
                 && let Some(vertices) = numbers.next()
             {
-                vec![
-                    (Expr::Number(1), '≤', variable(field)),
-                    (variable(field), '≤', variable(vertices)),
-                ]
+                vec![(Expr::Number(1), '≤', field.expr()), (field.expr(), '≤', vertices.expr())]
             } else {
                 continue;
             };
@@ -191,4 +187,9 @@ impl Facts {
             self.list.push(Fact { claim, sentence, kind: None, is_hint: true });
         }
     }
+}
+
+/// For the tables of wordings, in which `F` stands for any formula.
+fn wording(pattern: &str) -> Regex {
+    Regex::new(&pattern.replace('F', r"\$[^$]+\$")).expect("a valid pattern")
 }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::GraphRule::{self, *};
+use super::wording;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Meaning {
@@ -215,13 +216,8 @@ const WEAKER_SIGNS: &str = r"(?i)^(?:[^i]|i[^f])(.*n't|.*\b(not|no|same|equal|ap
 
 pub fn phrases() -> &'static [(Regex, Meaning)] {
     static COMPILED: LazyLock<Vec<(Regex, Meaning)>> = LazyLock::new(|| {
-        let compile = |&(phrase, meaning): &(&str, Meaning)| {
-            (
-                Regex::new(&format!("(?i){}", phrase.replace('F', r"\$[^$]+\$")))
-                    .expect("a valid pattern"),
-                meaning,
-            )
-        };
+        let compile =
+            |&(phrase, meaning): &(&str, Meaning)| (wording(&format!("(?i){phrase}")), meaning);
         PHRASES.iter().map(compile).collect()
     });
     &COMPILED

@@ -63,6 +63,10 @@ impl Field {
         if self.has_own_index() { format!("{name}{index}") } else { name.clone() }
     }
 
+    pub fn expr(&self) -> Expr {
+        Expr::Variable(self.variable.clone())
+    }
+
     pub fn is_many(&self) -> bool {
         self.length.is_some() || self.is_in_rows
     }

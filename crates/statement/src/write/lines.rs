@@ -280,7 +280,7 @@ impl<'a> Writer<'a> {
                     .join(" && "),
             ),
             Property::OneOf(tokens) if tokens.iter().all(|it| it.parse::<i128>().is_ok()) => {
-                let value = self.rendered(&Expr::Variable(field.variable.clone()), None)?;
+                let value = self.rendered(&field.expr(), None)?;
                 Some(
                     tokens
                         .iter()

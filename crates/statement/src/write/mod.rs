@@ -69,10 +69,11 @@ pub fn description(statement: &Statement, samples: &[Sample]) -> Result<String, 
         Ok(description) => return Ok(description),
         Err(cause) => cause,
     };
-    // A misread fact is left out, and its sentence becomes unread. Plain bounds are never doubted.
-    let without = |is_dropped: &dyn Fn(&Fact) -> bool| {
-        candidates.iter().find_map(|(reading, options, _)| reading.tried(*options, is_dropped).ok())
+    let first_fit = |among: &[(&Reading, Options, String)], is_dropped: &dyn Fn(&Fact) -> bool| {
+        among.iter().find_map(|(reading, options, _)| reading.tried(*options, is_dropped).ok())
     };
+    // A misread fact is left out, and its sentence becomes unread. Plain bounds are never doubted.
+    let without = |is_dropped: &dyn Fn(&Fact) -> bool| first_fit(&candidates, is_dropped);
     let mut doubtful: Vec<_> =
         readings.iter().flat_map(|it| &it.facts.list).filter(|it| it.is_doubtful()).collect();
     doubtful.sort_by_key(|fact| !fact.is_hint);
@@ -80,7 +81,7 @@ pub fn description(statement: &Statement, samples: &[Sample]) -> Result<String, 
     let without_one = |facts: &[&Fact]| {
         facts.iter().take(20).find_map(|&one| without(&|fact| std::ptr::eq(fact, one)))
     };
-    let found = without(&|_| false)
+    let found = first_fit(&candidates[1..], &|_| false)
         .or_else(|| without_one(hints))
         .or_else(|| without(&|fact| fact.is_hint))
         .or_else(|| without_one(others))

@@ -47,7 +47,7 @@ impl Reader<'_> {
         let numbers = || self.subjects(at, &|id| !fields[id].is_text);
         let lists =
             (0..fields.len()).filter(|&id| fields[id].length.is_some() && !fields[id].is_text);
-        let variable = |id: FieldId| Expr::Variable(fields[id].variable.clone());
+        let variable = |id: FieldId| fields[id].expr();
         let compare = |left, relation, right| Claim::Compare(Comparison { left, relation, right });
         let each = |ids: Vec<FieldId>, claim: &dyn Fn(FieldId) -> Vec<Claim>| {
             (!ids.is_empty()).then(|| ids.into_iter().flat_map(claim).collect())
@@ -247,7 +247,7 @@ impl Reader<'_> {
         }
         let texts: Vec<_> = self.layout.fields.iter().filter(|it| it.is_text).collect();
         let in_rows = texts.iter().rfind(|it| it.is_in_rows).or(texts.first())?;
-        Some(vec![in_rows.length.clone().unwrap_or(Expr::Variable(in_rows.variable.clone()))])
+        Some(vec![in_rows.length.clone().unwrap_or(in_rows.expr())])
     }
 
     fn distinct(&self, ids: Vec<FieldId>) -> Option<Vec<Claim>> {
@@ -271,7 +271,7 @@ impl Reader<'_> {
                 if is_of_values && !is_of_pairs && fields[a].length.is_none()
                     || !fields[a].is_many() =>
             {
-                let [left, right] = [a, b].map(|id| Expr::Variable(fields[id].variable.clone()));
+                let [left, right] = [a, b].map(|id| fields[id].expr());
                 Some(vec![Claim::Compare(Comparison { left, relation: '≠', right })])
             }
             [_, _, ..] if ids.iter().all(|&id| fields[id].length.is_none()) => {

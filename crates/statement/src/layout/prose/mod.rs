@@ -205,7 +205,7 @@ impl Reader<'_> {
     }
 
     fn variable(&self, id: FieldId) -> Expr {
-        Expr::Variable(self.layout.fields[id].variable.clone())
+        self.layout.fields[id].expr()
     }
 
     /// Lines whose contents no sentence has named are queries, words or the rows of a grid.
